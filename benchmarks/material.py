@@ -1,0 +1,74 @@
+"""The test splits, laid out as inputs that leak nothing and references beside them."""
+
+import argparse
+import csv
+import sys
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def unpack(archive: Path, folder: Path) -> Path:
+    if not folder.exists():
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder.with_suffix(".partial"))
+        folder.with_suffix(".partial").rename(folder)
+    return folder
+
+
+@dataclass
+class Material:
+    shared: Path  # holds data/, formats/ and yardsticks/
+    work: Path
+
+    @staticmethod
+    def from_arguments(parser: argparse.ArgumentParser) -> tuple["Material", argparse.Namespace]:
+        parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the data sets and scorers")
+        parser.add_argument("--work", type=Path, default=ROOT / "build/benchmarks", help="where files are written")
+        options = parser.parse_args()
+        if not (options.shared / "yardsticks").exists():
+            parser.error(f"{options.shared} does not hold the data sets: see docs/training.md")
+        sys.path.append(str(options.shared / "yardsticks"))
+        options.work.mkdir(parents=True, exist_ok=True)
+        return Material(options.shared.resolve(), options.work.resolve()), options
+
+    def recordings(self, split: str = "test") -> list[Path]:
+        folder = self.shared / "data/recordings"
+        return [folder / f"{row['name']}.opus" for row in read_rows(folder / "index.tsv") if row["split"] == split]
+
+    def asap(self, split: str = "test") -> Path:
+        """A folder of NAME.mid, NAME.beats.tsv and NAME.notes.tsv."""
+        import asap_truth
+
+        folder, partial = self.work / f"asap-{split}", self.work / "asap.partial"
+        if not folder.exists():
+            source = unpack(self.shared / f"data/asap/asap_{split}.tar.xz", self.work / f"asap-{split}-source")
+            asap_truth.main(source, self.shared / "data/asap/splits.tsv", split, partial)
+            partial.rename(folder)
+        return folder
+
+    def pop(self, split: str = "test") -> Path:
+        """A folder of NAME.mid, flattened to seconds, and NAME.beats.tsv."""
+        import asap_truth
+
+        folder, partial = self.work / f"pop-{split}", self.work / "pop.partial"
+        if not folder.exists():
+            source = unpack(self.shared / "data/pop909/pop909.tar.xz", self.work / "pop-source") / "POP909"
+            partial.mkdir(exist_ok=True)
+            for song in (
+                row["song"] for row in read_rows(self.shared / "data/pop909/splits.tsv") if row["split"] == split
+            ):
+                asap_truth.flatten(source / song / f"{song}.mid", partial / f"{song}.mid")
+                beats = map(str.split, (source / song / "beat_midi.txt").read_text().splitlines())
+                (partial / f"{song}.beats.tsv").write_text(
+                    "".join(f"{time}\t{downbeat}\n" for time, _, downbeat in beats if float(time) >= 0)
+                )
+            partial.rename(folder)
+        return folder

@@ -1,0 +1,67 @@
+"""Makes the two example files: our simulated pianist plays a minuet, and our sampler renders it.
+
+    PYTHONPATH=training:build/lib/earscore build/venv/bin/python examples/render_examples.py SHARED_DATA DATA
+
+It needs what script/train needs (docs/training.md), with mido and ffmpeg.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import _earscore as core
+import mido
+import numpy as np
+from earscore_training.hearing import instruments
+from earscore_training.rhythm.pieces import MARKS, PRINCIPAL
+
+# Christian Petzold, Minuet in G (BWV Anh. 114), first strain. NOTE:EIGHTHS, or NOTE for one eighth.
+OPENING = "D5:2 G4 A4 B4 C5 D5:2 G4:2 G4:2 E5:2 C5 D5 E5 F#5 G5:2 G4:2 G4:2 C5:2 D5 C5 B4 A4 B4:2 C5 B4 A4 G4"
+RIGHT_HAND = f"{OPENING} F#4:2 G4 A4 B4 G4 A4:6 {OPENING} A4:2 B4 A4 G4 F#4 G4:6"
+LEFT_HAND = (
+    "G3+B3+D4:4 A3:2 B3:6 C4:6 B3:6 A3:6 G3:6 D4:2 B3:2 G3:2 D4:2 D3 C4 B3 A3 "
+    "B3:4 A3:2 G3:2 B3:2 G3:2 C4:6 B3:2 C4 B3 A3 G3 A3:4 F#3:2 G3:4 B3:2 C4:2 D4:2 D3:2 G3:4 G2:2"
+)
+BEAT = 0.52  # seconds
+BEATS = 48
+
+
+def minuet() -> core.LabelledPiece:
+    rows = []
+    for hand, line in enumerate((RIGHT_HAND, LEFT_HAND)):
+        position = 0.0
+        for chord, _, eighths in (token.partition(":") for token in line.split()):
+            value = int(eighths or 1) / 2
+            for name in chord.split("+"):
+                played = (position * BEAT, (position + value) * BEAT, instruments.pitch_named(name), 64)
+                rows.append((*played, position, value, PRINCIPAL, hand, np.nan, 1, *[0] * len(MARKS)))
+            position += value
+    beats = [(beat * BEAT, beat % 3 == 0, 3, 4) for beat in range(BEATS + 1)]
+    return core.LabelledPiece(np.array(rows), [], np.array(beats))
+
+
+def write_midi(performance: core.Performance, path: Path) -> None:
+    """As a keyboard would record it: one track, a tick a millisecond, no metre and no key."""
+    events = [(round(note.onset * 1000), note.pitch, note.velocity) for note in performance.notes]
+    events += [(round(note.offset * 1000), note.pitch, 0) for note in performance.notes]
+    track, now = mido.MidiTrack(), 0
+    for time, pitch, velocity in sorted(events):
+        track.append(mido.Message("note_on", note=pitch, velocity=velocity, time=time - now))
+        now = time
+    mido.MidiFile(type=0, ticks_per_beat=500, tracks=[track]).save(path)
+
+
+def main(shared: Path, data: Path) -> None:
+    folder, performance = Path(__file__).parent, core.play(minuet(), 0.7, 0, 1)
+    write_midi(performance, folder / "minuet-rendered-midi.mid")
+    source = {"splendid": instruments.piano_sources(data / "src")["splendid"]}
+    (piano,) = instruments.load_instruments(data, source, core.Kind.piano)
+    room = core.read_audio(shared / "rooms/living-room.flac", core.hearing_rate)
+    audio = core.render(performance, piano, room, performance.notes[-1].offset + 1.5)
+    encode = ["ffmpeg", "-y", "-v", "error", "-f", "f32le", "-ar", str(core.hearing_rate), "-i", "-", "-b:a", "48k"]
+    samples = (0.7 * audio / np.abs(audio).max()).tobytes()
+    subprocess.run([*encode, "-bitexact", folder / "minuet-rendered-audio.opus"], input=samples, check=True)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

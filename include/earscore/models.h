@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+namespace earscore {
+
+class Network;
+
+/// The trained networks. Each is loaded when it is first needed, and throws `Error` then if its file is missing or
+/// damaged. One `Models` may serve several threads at once.
+class Models {
+public:
+    /// Those installed with the library.
+    Models();
+    /// `folder` holds any of hearing.onnx, beats.onnx and notes.onnx; the rest are the installed ones.
+    explicit Models(const std::filesystem::path& folder);
+
+    const Network& hearing() const { return *hearing_; }
+    const Network& beats() const { return *beats_; }
+    const Network& notes() const { return *notes_; }
+
+private:
+    std::shared_ptr<const Network> hearing_, beats_, notes_;
+};
+
+}  // namespace earscore

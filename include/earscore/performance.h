@@ -1,0 +1,51 @@
+#pragma once
+
+// What was played, in seconds from the start of the input.
+
+#include <string>
+#include <vector>
+
+namespace earscore {
+
+using Seconds = double;
+
+inline constexpr int lowest_piano_key = 21;
+inline constexpr int piano_keys = 88;
+
+struct Note {
+    Seconds onset = 0;
+    Seconds offset = 0;  ///< the key's release; the pedal does not lengthen it
+    int pitch = 60;      ///< MIDI number, 0 to 127
+    int velocity = 64;   ///< 1 to 127
+    double confidence = 1;
+    int part = 0;  ///< index into the performance's parts
+};
+
+/// A span in which the sustain pedal is down.
+struct Pedal {
+    Seconds down = 0;
+    Seconds up = 0;
+};
+
+/// One player's instrument.
+struct Part {
+    int program = 0;   ///< General MIDI, from 0
+    std::string name;  ///< UTF-8; if empty, the instrument's
+};
+
+/// Notes are in order of onset, then pitch. Pedal spans are in order and do not overlap.
+struct Performance {
+    std::vector<Note> notes;
+    std::vector<Pedal> pedal;
+    std::vector<Part> parts{Part{}};
+};
+
+void sort_notes(std::vector<Note>& notes);
+
+/// The notes as they sound: one released under the pedal lasts until the pedal rises or its key is struck again.
+std::vector<Note> sustained_notes(const Performance& performance);
+
+/// The notes struck from `from` up to `to`, and the pedal that goes with them. Times stay as they are.
+Performance excerpt(const Performance& performance, Seconds from, Seconds to);
+
+}  // namespace earscore

@@ -1,0 +1,47 @@
+#pragma once
+
+// A recording or a performance in, a score out:
+//
+//     const earscore::Models models;
+//     const earscore::Transcription take = earscore::transcribe("take.m4a", models);
+//     const std::string pdf = earscore::to_pdf(earscore::to_musicxml(earscore::notate(take)));
+//     earscore::write_files({{"take.pdf", pdf}}, earscore::Existing::keep);
+//
+// Times are seconds in the input. Faults of the input or the installation are thrown as `Error`.
+// Every function may be called from several threads at once.
+
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <string>
+
+#include "earscore/error.h"
+#include "earscore/formats.h"
+#include "earscore/hearing.h"
+#include "earscore/hints.h"
+#include "earscore/models.h"
+#include "earscore/score.h"
+#include "earscore/transcription.h"
+
+namespace earscore {
+
+struct TranscribeOptions {
+    Hints hints;
+    HearingOptions hearing;
+    Seconds from = 0;  ///< only the notes struck in this span are written
+    Seconds to = std::numeric_limits<Seconds>::infinity();
+    Progress progress;
+    /// Told what the user should know but that stops nothing, such as that the file breaks off.
+    std::function<void(const std::string& remark)> remark;
+};
+
+/// Transcribes audio, video, MIDI or earscore's JSON, told apart by content. The title is the file's name.
+/// Throws `Error` if there are no pitched notes.
+Transcription transcribe(const std::filesystem::path& path, const Models& models,
+                         const TranscribeOptions& options = {});
+
+/// Decides whatever a transcription leaves empty, and decides again whatever the hints bear on.
+/// For notes alone, call `complete({.performance = performance}, models)`.
+Transcription complete(Transcription transcription, const Models& models, const Hints& hints = {});
+
+}  // namespace earscore

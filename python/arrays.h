@@ -1,0 +1,39 @@
+#pragma once
+
+// NumPy arrays to and from the library's containers.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <span>
+
+#include "music/table.h"
+
+namespace earscore::binding {
+
+namespace nb = nanobind;
+
+using Floats = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+using Rows = nb::ndarray<const double, nb::ndim<2>, nb::device::cpu>;
+
+inline std::span<const float> view(const Floats& array) { return {array.data(), array.size()}; }
+
+inline Table to_table(const Floats& array) {
+    Table table(0, static_cast<int>(array.size() / array.shape(0)));
+    table.append(view(array));
+    return table;
+}
+
+inline nb::object to_array(std::span<const float> values) {
+    return nb::ndarray<nb::numpy, const float>(values.data(), {values.size()}).cast(nb::rv_policy::copy);
+}
+
+inline nb::object to_array(const Table& table) {
+    return to_array(table.values()).attr("reshape")(table.rows(), table.width());
+}
+
+void bind_music(nb::module_& module);
+void bind_hearing(nb::module_& module);
+void bind_rhythm(nb::module_& module);
+
+}  // namespace earscore::binding

@@ -1,0 +1,154 @@
+#include "formats/audio_reader.h"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libswresample/swresample.h>
+}
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "earscore/error.h"
+
+namespace earscore {
+namespace {
+
+template <class T, auto release>
+using Owned = std::unique_ptr<T, decltype([](T* pointer) { release(&pointer); })>;
+
+int check(int status, const std::string& failure) {
+    if (status >= 0) return status;
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> cause{};
+    av_strerror(status, cause.data(), cause.size());
+    throw Error(failure + " (" + cause.data() + ")");
+}
+
+/// Turns decoded frames of any layout and rate into mono at one rate.
+class MonoMixer {
+public:
+    explicit MonoMixer(int rate) : rate_(rate) {}
+
+    std::span<const float> mix(AVFrame& frame) {
+        const auto form = std::tuple(frame.format, frame.sample_rate, frame.ch_layout.nb_channels);
+        if (form != form_) configure(frame);
+        form_ = form;
+        return convert(const_cast<const std::uint8_t**>(frame.extended_data), frame.nb_samples);
+    }
+
+    std::span<const float> flush() { return resampler_ ? convert(nullptr, 0) : std::span<const float>(); }
+
+private:
+    void configure(AVFrame& frame) {
+        AVChannelLayout layout;
+        channels_ = std::min(frame.ch_layout.nb_channels, 2);
+        av_channel_layout_default(&layout, channels_);
+        SwrContext* resampler = nullptr;
+        swr_alloc_set_opts2(&resampler, &layout, AV_SAMPLE_FMT_FLTP, rate_, &frame.ch_layout,
+                            static_cast<AVSampleFormat>(frame.format), frame.sample_rate, 0, nullptr);
+        resampler_.reset(resampler);
+        if (const int inputs = frame.ch_layout.nb_channels; inputs > 2) {
+            // FFmpeg has no down-mix for a recorder's unnamed channels, so all are dealt out left and right.
+            std::vector<double> matrix(std::size_t{2} * inputs);
+            for (int input = 0; input < inputs; ++input) matrix[input % 2 * inputs + input] = 1;
+            swr_set_matrix(resampler, matrix.data(), inputs);
+        }
+        check(resampler ? swr_init(resampler) : AVERROR(EINVAL), "its sound cannot be resampled");
+    }
+
+    std::span<const float> convert(const std::uint8_t** input, int samples) {
+        const int room = check(swr_get_out_samples(resampler_.get(), samples), "its sound cannot be resampled");
+        left_.resize(room);
+        right_.assign(room, 0);
+        std::array planes{reinterpret_cast<std::uint8_t*>(left_.data()),
+                          reinterpret_cast<std::uint8_t*>(right_.data())};
+        const int made =
+            check(swr_convert(resampler_.get(), planes.data(), room, input, samples), "its sound cannot be resampled");
+        for (int i = 0; i < made; ++i) {
+            if (!std::isfinite(left_[i] + right_[i])) left_[i] = right_[i] = 0;
+            agreement_ += left_[i] * right_[i];
+            power_ += left_[i] * left_[i] + right_[i] * right_[i];
+        }
+        // A channel wired in reverse would cancel the other.
+        const float sign = agreement_ < -0.3 * power_ ? -1 : 1;
+        for (int i = 0; i < made; ++i) left_[i] = (left_[i] + sign * right_[i]) / static_cast<float>(channels_);
+        return std::span(left_).first(made);
+    }
+
+    int rate_;
+    int channels_ = 1;
+    std::tuple<int, int, int> form_{-1, 0, 0};
+    Owned<SwrContext, swr_free> resampler_;
+    std::vector<float> left_, right_;
+    double agreement_ = 0;
+    double power_ = 0;
+};
+
+Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file) {
+    AVFormatContext* container = avformat_alloc_context();
+    container->pb = file;
+    container->protocol_whitelist = av_strdup("none");
+    // With no name to go by, FFmpeg tells the format by content.
+    check(avformat_open_input(&container, "", nullptr, nullptr), "not audio, video, MIDI or earscore's JSON");
+    Owned<AVFormatContext, avformat_close_input> owned(container);
+    check(avformat_find_stream_info(container, nullptr), "its sound cannot be read");
+    return owned;
+}
+
+/// How long a player waits before this stream starts, as when a video's sound begins after its picture.
+double start_delay(const AVFormatContext& container, const AVStream& stream) {
+    if (container.start_time == AV_NOPTS_VALUE || stream.start_time == AV_NOPTS_VALUE) return 0;
+    const double delay = static_cast<double>(stream.start_time) * av_q2d(stream.time_base) -
+                         static_cast<double>(container.start_time) / AV_TIME_BASE;
+    return std::clamp(delay, 0.0, 600.0);
+}
+
+}  // namespace
+
+void earscore_decode_audio(const std::filesystem::path& path, int rate, const AudioSink& sink, AudioReport& report) {
+    av_log_set_level(AV_LOG_QUIET);
+    AVIOContext* opened = nullptr;
+    check(avio_open(&opened, ("file:" + path.string()).c_str(), AVIO_FLAG_READ), "cannot be read");
+    const Owned<AVIOContext, avio_closep> file(opened);
+    const auto container = open_container(file.get());
+
+    const AVCodec* codec = nullptr;
+    const int index =
+        check(av_find_best_stream(container.get(), AVMEDIA_TYPE_AUDIO, -1, -1, &codec, 0), "has no sound");
+    const AVStream& stream = *container->streams[index];
+    const Owned<AVCodecContext, avcodec_free_context> decoder(avcodec_alloc_context3(codec));
+    check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), "its sound cannot be decoded");
+    decoder->pkt_timebase = stream.time_base;
+    check(avcodec_open2(decoder.get(), codec, nullptr), "its sound cannot be decoded");
+
+    const Owned<AVPacket, av_packet_free> packet(av_packet_alloc());
+    const Owned<AVFrame, av_frame_free> frame(av_frame_alloc());
+    const double expected = std::max(0.0, static_cast<double>(container->duration) / AV_TIME_BASE * rate);
+    double delivered = 0;
+    const auto deliver = [&](std::span<const float> samples) {
+        delivered += static_cast<double>(samples.size());
+        sink(samples, expected > 0 ? std::min(1.0, delivered / expected) : 0);
+    };
+    sink(std::vector<float>(std::lround(start_delay(*container, stream) * rate)), 0);
+
+    MonoMixer mixer(rate);
+    for (bool more = true; more; av_packet_unref(packet.get())) {
+        const int status = av_read_frame(container.get(), packet.get());
+        more = status >= 0;
+        report.damaged |= !more && status != AVERROR_EOF;
+        if (more && packet->stream_index != index) continue;
+        report.damaged |= avcodec_send_packet(decoder.get(), more ? packet.get() : nullptr) < 0;
+        while (avcodec_receive_frame(decoder.get(), frame.get()) >= 0) deliver(mixer.mix(*frame));
+    }
+    deliver(mixer.flush());
+    if (delivered == 0) throw Error("holds no sound that can be decoded");
+    const bool length_is_known = container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+    report.damaged |= length_is_known && container->nb_streams == 1 && delivered < expected - rate;
+}
+
+}  // namespace earscore

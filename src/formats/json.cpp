@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "earscore/error.h"
+#include "earscore/formats.h"
+#include "formats/names.h"
+#include "formats/text.h"
+#include "music/statistics.h"
+
+namespace earscore {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+constexpr int deepest_nesting = 500;
+constexpr Seconds latest_time = 1e7;
+
+double to_microseconds(Seconds time) { return std::round(time * 1e6) / 1e6; }
+double to_thousandths(double share) { return std::round(share * 1e3) / 1e3; }
+
+Json note_to_json(const Transcription& transcription, int index) {
+    const Note& note = transcription.performance.notes[index];
+    const NoteRhythm& rhythm = transcription.rhythms[index];
+    Json json{{"onset", to_microseconds(note.onset)},
+              {"offset", to_microseconds(note.offset)},
+              {"pitch", note.pitch},
+              {"velocity", note.velocity},
+              {"confidence", to_thousandths(note.confidence)},
+              {"hand", name_of(transcription.hands[index])},
+              {"name", note_name(note.pitch, transcription.spellings[index])},
+              {"position", to_string(rhythm.onset)},
+              {"value", to_string(rhythm.value)}};
+    if (rhythm.role != Role::principal) json["role"] = name_of(rhythm.role);
+    if (rhythm.ornament != Ornament::none) json["ornament"] = name_of(rhythm.ornament);
+    if (note.part != 0) json["part"] = note.part;
+    return json;
+}
+
+void add_metre(const Transcription& transcription, Json& json) {
+    const auto& beats = transcription.grid.beats;
+    for (int i = 0; i < count(beats); ++i) {
+        const Beat& beat = beats[i];
+        json["beats"].push_back({{"time", to_microseconds(beat.time)}, {"downbeat", beat.downbeat}});
+        if (std::ranges::binary_search(transcription.doubtful_beats, i)) json["beats"].back()["doubtful"] = true;
+    }
+    for (int i = 0; i < count(beats); ++i) {
+        const TimeSignature signature = beats[i].signature;
+        if (i > 0 && signature == beats[i - 1].signature) continue;
+        json["time_signatures"].push_back({{"time", i == 0 ? 0 : to_microseconds(beats[i].time)},
+                                           {"numerator", signature.numerator},
+                                           {"denominator", signature.denominator}});
+    }
+    json["other_readings"] = Json::array();
+    for (const Reading& reading : transcription.other_readings) {
+        json["other_readings"].push_back({{"time_signature", to_string(reading.signature)},
+                                          {"tempo", reading.tempo},
+                                          {"probability", to_thousandths(reading.probability)}});
+    }
+    json["doubtful_bars"] = doubtful_bars(transcription);
+}
+
+/// Each note and beat on a line of its own, so that the file can be read and edited.
+std::string laid_out(const Json& json) {
+    std::string text;
+    for (const auto& [key, value] : json.items()) {
+        text += (text.empty() ? "{\"" : ",\n \"") + key + "\": ";
+        if (!value.is_array() || value.empty() || !value.front().is_object()) {
+            text += value.dump();
+            continue;
+        }
+        for (const Json& item : value) text += (&item == &value.front() ? "[\n  " : ",\n  ") + item.dump();
+        text += "]";
+    }
+    return text + "}\n";
+}
+
+double number_in(const Json& item, const char* key, double low, double high, std::optional<double> otherwise = {}) {
+    if (otherwise && !item.contains(key)) return *otherwise;
+    if (!item.contains(key) || !item[key].is_number() || item[key] < low || item[key] > high) {
+        throw Error("\"" + std::string(key) + "\" must be a number from " + Json(std::llround(low)).dump() + " to " +
+                    Json(std::llround(high)).dump() + " in " + clean_text(item.dump().substr(0, 80)));
+    }
+    return item[key];
+}
+
+Seconds time_in(const Json& item, const char* key) { return number_in(item, key, -10, latest_time); }
+
+std::vector<Json> sorted_list(const Json& json, const char* key, const char* time) {
+    std::vector<Json> items = json.value(key, std::vector<Json>());
+    std::ranges::stable_sort(items, {},
+                             [&](const Json& item) { return std::pair(time_in(item, time), item.value("pitch", 0)); });
+    return items;
+}
+
+void read_note(const Json& item, Transcription& transcription) {
+    const Seconds onset = number_in(item, "onset", 0, latest_time);
+    const Note note{onset,
+                    number_in(item, "offset", onset, latest_time),
+                    nearest(number_in(item, "pitch", 0, 127)),
+                    std::max(1, nearest(number_in(item, "velocity", 0, 127, 64))),
+                    number_in(item, "confidence", 0, 1, 1),
+                    nearest(number_in(item, "part", 0, count(transcription.performance.parts) - 1, 0))};
+    transcription.performance.notes.push_back(note);
+    if (item.contains("hand")) transcription.hands.push_back(named<Hand>(item["hand"].get<std::string>()));
+    if (const auto spelling = spelling_named(item.value("name", ""));
+        spelling && pitch_class_of(*spelling) == note.pitch % 12) {
+        transcription.spellings.push_back(*spelling);
+    }
+    if (item.contains("position") && item.contains("value")) {
+        transcription.rhythms.push_back(
+            {fraction_named(item["position"].get<std::string>()), fraction_named(item["value"].get<std::string>()),
+             named<Role>(item.value("role", "principal")), named<Ornament>(item.value("ornament", "none"))});
+    }
+}
+
+void read_metre(const Json& json, Transcription& transcription) {
+    const std::vector<Json> signatures = sorted_list(json, "time_signatures", "time");
+    auto& beats = transcription.grid.beats;
+    TimeSignature signature;
+    auto next = signatures.begin();
+    for (const Json& item : sorted_list(json, "beats", "time")) {
+        const Seconds time = time_in(item, "time");
+        for (; next != signatures.end() && (next == signatures.begin() || time_in(*next, "time") < time + 0.01);
+             ++next) {
+            signature = {nearest(number_in(*next, "numerator", 1, 32)),
+                         nearest(number_in(*next, "denominator", 1, 32))};
+            if (!signature.is_valid()) throw Error(to_string(signature) + " is not a time signature");
+        }
+        if (!beats.empty() && time <= beats.back().time) continue;
+        if (item.value("doubtful", false)) transcription.doubtful_beats.push_back(count(beats));
+        beats.push_back({time, item.value("downbeat", false), signature});
+    }
+    if (beats.size() < 2) beats.clear();
+    for (const Json& item : json.value("other_readings", Json::array())) {
+        transcription.other_readings.push_back({parse_time_signature(item.at("time_signature").get<std::string>()),
+                                                item.at("tempo"), item.at("probability")});
+    }
+}
+
+/// Copying a JSON value recurses, so a file of nothing but brackets would overflow the stack.
+int nesting_of(std::string_view text) {
+    int depth = 0;
+    int deepest = 0;
+    for (const char letter : text) {
+        if (letter == '[' || letter == '{') deepest = std::max(deepest, ++depth);
+        if ((letter == ']' || letter == '}') && depth > 0) --depth;
+    }
+    return deepest;
+}
+
+Transcription read_transcription(const Json& json) {
+    if (!json.is_object() || !json.contains("notes")) throw Error("not earscore's JSON: it has no \"notes\"");
+    if (const int format = json.value("format", format_version); format != format_version) {
+        throw Error("JSON format " + std::to_string(format) + " is not known to this version of earscore");
+    }
+    Transcription transcription{.title = clean_text(json.value("title", "")), .swing = json.value("swing", false)};
+    Performance& performance = transcription.performance;
+    if (json.contains("tuning_cents")) transcription.tuning = number_in(json, "tuning_cents", -100, 100);
+    if (!json.value("parts", Json::array()).empty()) performance.parts.clear();
+    for (const Json& item : json.value("parts", Json::array())) {
+        performance.parts.push_back({nearest(number_in(item, "program", 0, 127)), clean_text(item.value("name", ""))});
+    }
+    for (const Json& item : sorted_list(json, "notes", "onset")) read_note(item, transcription);
+    const auto drop_if_partial = [&](auto& list) {
+        list.resize(list.size() == performance.notes.size() ? list.size() : 0);
+    };
+    drop_if_partial(transcription.hands);
+    drop_if_partial(transcription.spellings);
+    drop_if_partial(transcription.rhythms);
+    for (const Json& item : sorted_list(json, "pedal", "down")) {
+        const Seconds down =
+            std::max({0.0, time_in(item, "down"), performance.pedal.empty() ? 0 : performance.pedal.back().up});
+        performance.pedal.push_back({down, std::max(down, time_in(item, "up"))});
+    }
+    read_metre(json, transcription);
+    for (const Json& item : sorted_list(json, "keys", "time")) {
+        transcription.keys.push_back(
+            {time_in(item, "time"), {nearest(number_in(item, "fifths", -7, 7)), item.value("mode", "") == "minor"}});
+    }
+    return transcription;
+}
+
+}  // namespace
+
+std::string clean_text(std::string_view text) {
+    std::string clean = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+    std::ranges::replace_if(clean, [](unsigned char letter) { return letter < ' '; }, ' ');
+    return clean;
+}
+
+std::string to_json(const Transcription& transcription) {
+    const Performance& performance = transcription.performance;
+    Json json{{"format", format_version}, {"title", clean_text(transcription.title)}};
+    if (transcription.tuning) json["tuning_cents"] = std::round(*transcription.tuning * 10) / 10;
+    json["swing"] = transcription.swing;
+    for (const Part& part : performance.parts)
+        json["parts"].push_back({{"program", part.program}, {"name", clean_text(part.name)}});
+    for (int note = 0; note < count(performance.notes); ++note)
+        json["notes"].push_back(note_to_json(transcription, note));
+    json["pedal"] = Json::array();
+    for (const Pedal& span : performance.pedal)
+        json["pedal"].push_back({{"down", to_microseconds(span.down)}, {"up", to_microseconds(span.up)}});
+    add_metre(transcription, json);
+    for (const auto& [time, key] : transcription.keys) {
+        json["keys"].push_back(
+            {{"time", to_microseconds(time)}, {"fifths", key.fifths}, {"mode", key.minor ? "minor" : "major"}});
+    }
+    return laid_out(json);
+}
+
+Transcription from_json(std::string_view text) {
+    if (nesting_of(text) > deepest_nesting) throw Error("the JSON is nested too deeply");
+    try {
+        return read_transcription(Json::parse(text));
+    } catch (const Json::exception& error) {
+        const std::string_view cause = error.what();
+        throw Error("the JSON cannot be read (" + clean_text(cause.substr(cause.find(']') + 2, 160)) + ")");
+    }
+}
+
+}  // namespace earscore

@@ -1,0 +1,97 @@
+#include "formats/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <system_error>
+
+#include "earscore/error.h"
+
+namespace earscore {
+namespace {
+
+std::string_view trimmed(std::string_view text, std::string_view junk) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(junk)));
+    return text.substr(0, text.find_last_not_of(junk) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    bool quoted = false;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at <= text.size(); ++at) {
+        if (at < text.size() && text[at] == '"' && separator != '\n') quoted = !quoted;
+        if (at < text.size() && (text[at] != separator || quoted)) continue;
+        if (at > start || separator != ' ') pieces.push_back(text.substr(start, at - start));
+        start = at + 1;
+    }
+    return pieces;
+}
+
+/// By the last row, which is never a title. Where no number has a point, a comma is a decimal one.
+char separator_of(std::string_view text) {
+    const std::string_view rows = trimmed(text, " \n");
+    const std::string_view last = rows.substr(rows.rfind('\n') + 1);
+    for (const char separator : {'\t', ';'}) {
+        if (last.find(separator) != std::string_view::npos) return separator;
+    }
+    const bool commas_separate =
+        std::ranges::count(last, ',') > 1 || rows.substr(rows.size() / 2).find('.') != std::string_view::npos;
+    return last.find(',') != std::string_view::npos && commas_separate ? ',' : ' ';
+}
+
+std::optional<double> to_number(std::string cell) {
+    std::ranges::replace(cell, ',', '.');
+    double value = 0;
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+    return error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value) ? std::optional(value)
+                                                                                            : std::nullopt;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t most) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    std::string bytes;
+    std::array<char, 65536> block{};
+    while (file && bytes.size() < most && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+        bytes.append(block.data(),
+                     std::fread(block.data(), 1, std::min(block.size(), most - bytes.size()), file.get()));
+    }
+    if (!file || std::ferror(file.get()) != 0)
+        throw Error("cannot be read (" + std::generic_category().message(errno) + ")");
+    if (bytes.empty()) throw Error("the file is empty");
+    return bytes;
+}
+
+bool TextRow::is_number(std::size_t column) const { return column < cells.size() && to_number(cells[column]); }
+
+double TextRow::number(std::size_t column) const {
+    const std::string cell = column < cells.size() ? cells[column] : "";
+    if (const std::optional<double> value = to_number(cell)) return *value;
+    throw Error("line " + std::to_string(line) + ": \"" + clean_text(cell.substr(0, 40)) + "\" is not a number");
+}
+
+std::vector<TextRow> read_text_table(std::string_view text) {
+    if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as that");
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    std::string lines(text);
+    if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
+    std::erase(lines, '\r');
+    const char separator = separator_of(lines);
+    std::vector<TextRow> rows;
+    int number = 0;
+    for (const std::string_view line : split(lines, '\n')) {
+        TextRow row{++number};
+        for (const std::string_view cell : split(line, separator)) row.cells.emplace_back(trimmed(cell, " \""));
+        if (!std::ranges::all_of(row.cells, &std::string::empty) && !line.starts_with('#'))
+            rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+}  // namespace earscore

@@ -1,0 +1,71 @@
+#pragma once
+
+// The hearing network's input: a log-frequency filter bank, made as the samples arrive.
+
+#include <complex>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "earscore/hearing.h"
+#include "hearing/fft.h"
+#include "music/table.h"
+
+namespace earscore {
+
+inline constexpr int samples_per_frame = 320;
+
+/// Frame n is centred on sample n * samples_per_frame.
+constexpr Seconds frame_time(double frame) { return frame * samples_per_frame / hearing_rate; }
+constexpr double frame_at(Seconds time) { return time * hearing_rate / samples_per_frame; }
+
+/// A row a frame: 100 semitones from MIDI 20, each with 12 channels (two window lengths, three bins a semitone,
+/// log magnitude and its change since the frame before).
+struct Spectrogram {
+    static constexpr int semitones = 100;
+    static constexpr int channels = 12;
+
+    Table features{0, semitones* channels};
+    /// For each frame, the amplitude that its magnitudes are relative to: the loudest so far, slowly forgotten.
+    /// So the features do not depend on the recording's level.
+    std::vector<float> levels;
+};
+
+class FilterBank {
+public:
+    /// `level` is the loudest amplitude heard before the first sample.
+    explicit FilterBank(float level = 0);
+
+    /// Appends the frames that these samples complete.
+    void push(std::span<const float> samples, Spectrogram& out);
+    /// Appends the frames that reach past the end.
+    void finish(Spectrogram& out);
+
+    /// Cents above A = 440 Hz: the mean place of the strong partials within their semitones.
+    double tuning() const;
+
+private:
+    struct Filter {
+        int first_bin = 0;
+        std::vector<float> weights;
+    };
+    struct Resolution {
+        explicit Resolution(int size);
+        void analyse(std::span<const float> samples);
+
+        RealFft fft;
+        std::vector<float> window, windowed, magnitudes, bands, earlier_bands;
+        std::vector<std::complex<float>> bins;
+        std::vector<Filter> filters;
+    };
+
+    void note_partials(std::span<const float> magnitudes);
+    void add_frame(std::span<const float> samples, Spectrogram& out);
+
+    std::vector<Resolution> resolutions_;
+    std::vector<float> pending_;
+    float level_;
+    std::complex<double> detuning_;  // a turn is a semitone
+};
+
+}  // namespace earscore

@@ -1,0 +1,49 @@
+#pragma once
+
+// From the hearing network's probabilities to notes and pedal, frame by frame.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "earscore/hearing.h"
+#include "hearing/activations.h"
+
+namespace earscore {
+
+class NoteDecoder {
+public:
+    explicit NoteDecoder(const HearingOptions& options = {});
+
+    /// Takes the next frame's activations, and the filter bank's level at that frame.
+    void push(std::span<const float> activations, float level);
+    Performance finish();
+
+private:
+    struct HeardNote {
+        Note note;
+        std::optional<Seconds> release;
+        float level = 0;
+        float loudness = 0;  // the velocity head's output
+    };
+
+    void follow_key(int key, std::span<const float> next);
+    void follow_pedal();
+    void end_note(int key, Seconds time);
+
+    HearingOptions options_;
+    float onset_threshold_;
+    std::int64_t frame_ = -1;  // of `current_`, which is judged when the frame after it arrives
+    std::vector<float> previous_ = std::vector<float>(activation_width);
+    std::vector<float> current_ = std::vector<float>(activation_width);
+    float level_ = 0;
+    float loudest_ = 0;
+    std::array<std::optional<HeardNote>, piano_keys> sounding_;
+    std::vector<HeardNote> ended_;
+    std::vector<Pedal> pedal_;
+    bool pedal_down_ = false;
+};
+
+}  // namespace earscore

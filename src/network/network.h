@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "music/table.h"
+
+namespace earscore {
+
+/// An ONNX network from rows of features to as many rows of outputs, run by OpenVINO on the calling thread.
+/// Several threads may run it at once.
+class Network {
+public:
+    enum class Precision {
+        exact,
+        fastest,  ///< bfloat16 where the processor has it
+    };
+
+    Network(std::filesystem::path file, Precision precision, int output_width);
+    ~Network();
+
+    /// `features` holds `sequences` sequences of one length, one after another, and so does the result.
+    Table run(const Table& features, int sequences = 1) const;
+
+    /// Reads and compiles the file, unless that is done.
+    void load() const;
+
+private:
+    struct Runtime;
+
+    std::filesystem::path file_;
+    Precision precision_;
+    int output_width_;
+    mutable std::mutex mutex_;
+    mutable std::unique_ptr<Runtime> runtime_;
+};
+
+}  // namespace earscore

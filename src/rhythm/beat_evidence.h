@@ -1,0 +1,43 @@
+#pragma once
+
+// The beat network's output, arranged so that a proposed beat can be scored quickly.
+
+#include <utility>
+#include <vector>
+
+#include "earscore/hints.h"
+#include "music/table.h"
+#include "rhythm/chords.h"
+
+namespace earscore {
+
+/// A proposed beat: from one time to another, holding the chords from `first` up to `last`.
+struct BeatSpan {
+    Seconds start = 0;
+    Seconds end = 0;
+    int first = 0;
+    int last = 0;
+};
+
+class BeatEvidence {
+public:
+    BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const std::vector<TimeSignature>& signatures,
+                 const Hints& hints);
+
+    /// For the chords' phases and the beat's length.
+    double timing_score(const BeatSpan& beat) const;
+    /// For the beat's place in the bar.
+    double place_score(const BeatSpan& beat, int place) const;
+    /// The shortest and longest beat worth trying near a chord.
+    std::pair<Seconds, Seconds> period_range(int chord) const { return ranges_[chord]; }
+
+private:
+    static constexpr int places = 7;
+
+    std::vector<Seconds> times_;
+    std::vector<float> weights_;
+    Table phases_, periods_, places_;  // log-probabilities
+    std::vector<std::pair<Seconds, Seconds>> ranges_;
+};
+
+}  // namespace earscore

@@ -1,0 +1,105 @@
+#include "music/statistics.h"
+#include "music/steady_path.h"
+#include "rhythm/note_reading.h"
+#include "rhythm/tune.h"
+
+namespace earscore {
+namespace {
+
+// Chosen on ASAP's validation split. Music leaves its key far more often than it changes its signature.
+#define key_change_cost TUNE(KC, 60)  // nats, where a second of music weighs 1
+#define least_probability TUNE(KF, 0.01)
+#define frame_weight TUNE(KE, 4)  // of the first and last seconds, which are seldom away from home
+
+/// Where the key may change.
+std::vector<Seconds> section_starts(const Performance& performance, const BeatGrid& grid) {
+    std::vector<Seconds> starts{0};
+    for (const Beat& beat : grid.beats) {
+        if (beat.downbeat && beat.time > performance.notes.front().onset) starts.push_back(beat.time);
+    }
+    for (const Note& note : performance.notes) {
+        if (grid.beats.empty() && note.onset > std::max(starts.back(), performance.notes.front().onset) + 2)
+            starts.push_back(note.onset);
+    }
+    return starts;
+}
+
+/// Weighs the two tonics' triads and the minor key's leading note; bass notes and the ends count most.
+bool sounds_minor(const Performance& performance, const std::vector<Chord>& chords, int fifths, Seconds from,
+                  Seconds to) {
+    constexpr std::array<double, 12> for_minor{-0.5, 0,  0, 0, 0.5, 0,
+                                               0,    -1, 2, 1, 0,   0};  // by semitones above the major tonic
+    const auto first = std::ranges::lower_bound(chords, from, {}, &Chord::time);
+    const auto last = std::ranges::lower_bound(chords, to, {}, &Chord::time);
+    const auto degree = [&](int note) { return modulo(performance.notes[note].pitch - pitch_class_of(fifths), 12); };
+    double evidence = 0;
+    for (const Chord& chord : std::span(first, last)) {
+        for (const int note : chord.notes) evidence += for_minor.at(degree(note)) / count(chord.notes);
+    }
+    if (first == last) return false;
+    const int final_bass = degree(std::prev(last)->notes.front());
+    return evidence / static_cast<double>(last - first) + (final_bass == 9 ? 0.15 : final_bass == 0 ? -0.15 : 0) > 0.08;
+}
+
+}  // namespace
+
+std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGrid& grid, const NoteReading& reading) {
+    const std::vector<Seconds> starts = section_starts(performance, grid);
+    const auto& chords = reading.chords;
+    Table scores(count(starts), note_heads::key.size);
+    for (int i = 0; i < count(chords); ++i) {
+        const Seconds time = chords[i].time;
+        const auto section =
+            std::ranges::upper_bound(starts.begin() + 1, starts.end(), time + key_change_slack) - starts.begin() - 1;
+        const Seconds length = std::min(1.0, i + 1 < count(chords) ? chords[i + 1].time - time : 1);
+        const double weight =
+            length * (std::min(time - chords.front().time, chords.back().time - time) < 8 ? frame_weight : 1);
+        const auto keys = reading.of(chords[i].notes.front(), note_heads::key);
+        for (int key = 0; key < count(keys); ++key) {
+            scores[static_cast<int>(section)][key] +=
+                static_cast<float>(weight * std::log(keys[key] + least_probability));
+        }
+    }
+    std::vector<KeyChange> changes;
+    const std::vector<int> path = steady_path(
+        scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : TUNE(KD, 0.5)); });
+    for (int section = 0; section < count(path); ++section) {
+        if (section == 0 || path[section] != path[section - 1])
+            changes.push_back({starts[section], {path[section] + flattest_key}});
+    }
+    for (int i = 0; i < count(changes); ++i) {
+        const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
+        changes[i].key.minor = sounds_minor(performance, chords, changes[i].key.fifths, changes[i].time, end);
+    }
+    return changes;
+}
+
+std::vector<int> decide_spellings(const Performance& performance, const std::vector<KeyChange>& keys,
+                                  const NoteReading& reading) {
+    std::vector<int> spellings;
+    for (int note = 0; note < count(performance.notes); ++note) {
+        const int fifths = key_at(keys, performance.notes[note].onset).fifths;
+        const auto believed_keys = reading.of(note, note_heads::key);
+        const auto believed = reading.of(note, note_heads::spelling);
+        // The network may be spelling in G-flat where the signature is F-sharp's.
+        double enharmonic = 0;
+        for (int key = 0; key < count(believed_keys); ++key) {
+            if (std::abs(key + flattest_key - fifths) > 8) enharmonic += believed_keys[key];
+        }
+        const auto probability = [&](int spelling) {
+            const int index = spelling - flattest_spelling;
+            return index >= 0 && index < count(believed) ? believed[index] : 0.0;
+        };
+        const auto score = [&](int spelling) {
+            if (std::abs(alteration_of(spelling)) > 2) return -1.0;
+            const double belief =
+                (1 - enharmonic) * probability(spelling) + enharmonic * probability(spelling + (fifths > 0 ? -12 : 12));
+            return (belief + 1e-3) * std::exp(-std::pow((spelling - fifths - 2.5) / TUNE(SW, 6), 2) / 2);
+        };
+        const int plain = nearest_spelling(performance.notes[note].pitch, fifths + 2);
+        spellings.push_back(std::ranges::max({plain, plain - 12, plain + 12}, {}, score));
+    }
+    return spellings;
+}
+
+}  // namespace earscore

@@ -1,0 +1,136 @@
+#include "rhythm/metre_votes.h"
+
+#include <limits>
+#include <numeric>
+
+#include "music/statistics.h"
+#include "music/steady_path.h"
+#include "rhythm/tune.h"
+
+namespace earscore {
+namespace {
+
+// Costs are in nats, and were chosen on ASAP's validation split.
+#define metre_change_cost TUNE(MC, 25)
+#define irregular_bar_cost TUNE(IB, 9)
+constexpr double least_probability = 0.02;
+
+double bar_length_probability(std::span<const float> votes, int beats) {
+    const int first = bar_place_class(beats, 0);
+    return first < 0 ? 0 : std::reduce(votes.begin() + first, votes.begin() + first + beats);
+}
+
+/// The score of a bar that starts at a beat. It may hang over either end of the piece.
+double bar_score(const std::vector<Table>& votes, int start, int length, int usual_length) {
+    double score = length == usual_length ? 0 : -irregular_bar_cost;
+    for (int beat = std::max(start, 0); beat < std::min(start + length, votes.front().rows()); ++beat) {
+        for (const Table& network : votes) {
+            score += place_score(network[beat], usual_length, std::min(beat - start, usual_length - 1)) / count(votes);
+        }
+    }
+    return score;
+}
+
+}  // namespace
+
+double place_score(std::span<const float> votes, int beats, int place) {
+    if (beats == 1) return 0;
+    // Where the network hardly believes in bars of this length, its view of where any bar begins counts instead.
+    constexpr double prior_weight = 0.05;
+    double downbeat = 0;
+    for (const int known : {2, 3, 4, 5, 7}) downbeat += votes[bar_place_class(known, 0)];
+    const double prior = place == 0 ? downbeat : std::max(0.0, 1 - downbeat) / (beats - 1);
+    const double joint = bar_place_class(beats, place) < 0 ? 0 : votes[bar_place_class(beats, place)];
+    return std::log((joint + prior_weight * prior) / (bar_length_probability(votes, beats) + prior_weight) +
+                    least_probability);
+}
+
+std::array<float, known_signatures.size()> signature_scores(std::span<const float> votes) {
+    std::array<float, known_signatures.size()> scores{};
+    for (int i = 0; i < count(scores); ++i) {
+        const double bar = bar_length_probability(votes, known_signatures.at(i).beats());
+        scores.at(i) = static_cast<float>(0.7 * std::log(vote_heads::signature.of(votes)[i] + TUNE(SF, 0.01)) +
+                                          0.3 * std::log(bar + 0.01));
+    }
+    return scores;
+}
+
+std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const Seconds> weights) {
+    Table scores(0, count(known_signatures));
+    for (int row = 0; row < votes.rows(); ++row) {
+        auto weighted = signature_scores(votes[row]);
+        for (float& score : weighted) score *= static_cast<float>(std::min(weights[row], 1.5));
+        scores.append(weighted);
+    }
+    std::vector<TimeSignature> signatures;
+    for (const int choice : steady_path(scores, metre_change_cost)) signatures.push_back(known_signatures.at(choice));
+    return signatures;
+}
+
+Table votes_by_beat(const Table& rows, int first_column, std::span<const double> positions, int beats) {
+    constexpr float even = 1e-6F;
+    Table votes(beats, vote_heads::signature.end());
+    for (int beat = 0; beat < beats; ++beat) {
+        std::ranges::fill(votes[beat], even / count(known_signatures));
+        for (const int length : {2, 3, 4, 5, 7}) {
+            std::ranges::fill(votes[beat].subspan(bar_place_class(length, 0), length),
+                              even / 5 / static_cast<float>(length));
+        }
+    }
+    std::vector<float> totals(beats, even);
+    for (int row = 0; row < rows.rows(); ++row) {
+        const int beat = static_cast<int>(std::floor(positions[row] + 0.06));
+        if (beat < 0 || beat >= beats) continue;
+        totals[beat] += 1;
+        std::ranges::transform(votes[beat], rows[row].subspan(first_column), votes[beat].begin(), std::plus{});
+    }
+    for (int beat = 0; beat < beats; ++beat) {
+        for (float& vote : votes[beat]) vote /= totals[beat];
+    }
+    return votes;
+}
+
+BeatGrid place_bars(const std::vector<Seconds>& beats, const std::vector<Table>& votes) {
+    const int size = count(beats);
+    Table mean(size, votes.front().width());
+    std::vector<Seconds> lengths;
+    for (int beat = 0; beat < size; ++beat) {
+        for (const Table& network : votes) {
+            for (int i = 0; i < mean.width(); ++i) mean[beat][i] += network[beat][i] / static_cast<float>(votes.size());
+        }
+        lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
+    }
+    const std::vector<TimeSignature> sections = choose_signatures(mean, lengths);
+
+    // The best bars up to each bar line; lines before the first beat and after the last are counted too.
+    constexpr int margin = 8;
+    struct Line {
+        double score = -std::numeric_limits<double>::infinity();
+        int length = 0;  // of the bar before it
+    };
+    std::vector<Line> lines(size + 2 * margin);
+    for (int start = 1 - sections.front().beats(); start <= 0; ++start) lines[margin + start].score = 0;
+    for (int start = 1 - margin; start < size; ++start) {
+        const int usual = sections[std::max(start, 0)].beats();
+        for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
+            if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
+            const double score = lines[margin + start].score + bar_score(votes, start, length, usual);
+            if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
+        }
+    }
+
+    BeatGrid grid{std::vector<Beat>(size)};
+    int end = static_cast<int>(std::ranges::max_element(lines.begin() + margin + size, lines.end(), {}, &Line::score) -
+                               lines.begin()) -
+              margin;
+    while (end > 0) {
+        const int start = end - lines[margin + end].length;
+        const TimeSignature signature = sections[std::max(start, 0)].with_beats(end - start);
+        for (int beat = std::max(start, 0); beat < std::min(end, size); ++beat)
+            grid.beats[beat] = {beats[beat], beat == start, signature};
+        end = start;
+    }
+    return grid;
+}
+
+}  // namespace earscore

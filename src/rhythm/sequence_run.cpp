@@ -1,0 +1,39 @@
+#include "rhythm/sequence_run.h"
+
+#include <algorithm>
+
+namespace earscore {
+namespace {
+
+// A recurrent network runs several times faster on a batch of stretches than on one long sequence.
+constexpr int longest_stretch = 640;
+constexpr int overlap = 96;
+constexpr int largest_batch = 6;
+
+}  // namespace
+
+Table run_sequence(const Network& network, const Table& features) {
+    const int rows = features.rows();
+    const int stretches = std::max(1, (rows - overlap + longest_stretch - overlap - 1) / (longest_stretch - overlap));
+    const int length = std::min(rows, (rows + (stretches - 1) * overlap + stretches - 1) / stretches);
+    const auto start_of = [&](int stretch) { return std::min(stretch * (length - overlap), rows - length); };
+
+    Table result;
+    int done = 0;
+    for (int first = 0; first < stretches; first += largest_batch) {
+        const int batch = std::min(largest_batch, stretches - first);
+        Table input(0, features.width());
+        for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), length));
+        const Table output = network.run(input, batch);
+        if (first == 0) result = Table(0, output.width());
+        for (int i = 0; i < batch; ++i) {
+            const int start = start_of(first + i);
+            const int end = first + i + 1 == stretches ? rows : start + length - overlap / 2;
+            result.append(output.slice(i * length + done - start, end - done));
+            done = end;
+        }
+    }
+    return result;
+}
+
+}  // namespace earscore

@@ -1,0 +1,85 @@
+#include "rhythm/true_grid.h"
+
+#include <numbers>
+
+#include "music/statistics.h"
+#include "rhythm/metre_votes.h"
+#include "rhythm/note_reading.h"
+
+namespace earscore {
+
+bool notes_follow(const BeatGrid& grid, const Performance& performance) {
+    std::vector<double> positions;
+    for (const Chord& chord : find_chords(performance.notes)) positions.push_back(grid.position_at(chord.time));
+    const double size = count(positions);
+    const auto on_the_beat =
+        std::ranges::count_if(positions, [](double position) { return std::abs(std::remainder(position, 1)) < 0.07; });
+    if (static_cast<double>(on_the_beat) < 0.08 * size) return false;
+    for (const int parts : {1, 2, 3, 4, 6, 8, 12}) {
+        // Onsets that ignore the grid give a mean near zero, with a deviation of 1 / sqrt(2 * size).
+        double agreement = 0;
+        for (const double position : positions) agreement += std::cos(2 * std::numbers::pi * parts * position) / size;
+        if (agreement > std::min(0.999, 0.3 + 2.5 / std::sqrt(size))) return true;
+    }
+    return false;
+}
+
+bool bars_are_meant(const BeatGrid& grid, const Performance& performance, const Models& models) {
+    constexpr double tolerance = 0.9;  // nats a beat, against the network's own choice
+    if (std::ranges::count(grid.beats, TimeSignature{}, &Beat::signature) != count(grid.beats)) return true;
+    const Table votes = metre_votes(performance, grid, NoteReading(performance, grid, models));
+    const int first_downbeat =
+        static_cast<int>(std::ranges::find(grid.beats, true, &Beat::downbeat) - grid.beats.begin());
+    const auto score = [&](int beats, int downbeat) {
+        double sum = 0;
+        for (int beat = 0; beat < votes.rows(); ++beat)
+            sum += std::log(votes[beat][bar_place_class(beats, modulo(beat - downbeat, beats))] + 0.03);
+        return sum / votes.rows();
+    };
+    // Half a bar out, or bars of two, are matters of taste that the file may settle.
+    const double claimed = std::max({score(4, first_downbeat), score(4, first_downbeat + 2), score(2, first_downbeat)});
+    for (const int beats : {2, 3, 4}) {
+        for (int downbeat = 0; downbeat < beats; ++downbeat) {
+            if (score(beats, downbeat) > claimed + tolerance) return false;
+        }
+    }
+    return true;
+}
+
+bool keys_fit(const std::vector<KeyChange>& keys, const Performance& performance) {
+    if (keys.empty() || (keys.size() == 1 && keys.front().key == Key{})) return false;
+    const auto in_key = std::ranges::count_if(performance.notes, [&](const Note& note) {
+        const int centre = key_at(keys, note.onset).fifths + 2;
+        return std::abs(nearest_spelling(note.pitch, centre) - centre) <= 3;
+    });
+    return static_cast<double>(in_key) > 0.7 * count(performance.notes);
+}
+
+BeatGrid beats_under_notes(const BeatGrid& grid, const Performance& performance) {
+    const int last = count(grid.beats) - 1;
+    int from = std::clamp(static_cast<int>(grid.position_at(performance.notes.front().onset) + 0.07), 0, last - 1);
+    const int to =
+        std::clamp(static_cast<int>(grid.position_at(performance.notes.back().onset) + 0.07), from + 1, last);
+    const auto downbeat_within = [&] {
+        return std::any_of(&grid.beats[from], &grid.beats[to] + 1, [](const Beat& beat) { return beat.downbeat; });
+    };
+    while (from > 0 && !downbeat_within()) --from;
+    return {{grid.beats.begin() + from, grid.beats.begin() + to + 1}};
+}
+
+bool is_swung(const Transcription& transcription) {
+    std::vector<double> phases;
+    int off_beats = 0;
+    for (int note = 0; note < count(transcription.rhythms); ++note) {
+        const NoteRhythm& rhythm = transcription.rhythms[note];
+        if (rhythm.role != Role::principal || rhythm.onset.is_whole()) continue;
+        ++off_beats;
+        const double position = transcription.grid.position_at(transcription.performance.notes[note].onset);
+        if (rhythm.onset.denominator() == 2 && transcription.grid.beat_at(position).signature.beat_length() == 1) {
+            phases.push_back(position - static_cast<double>(rhythm.onset.floor()));
+        }
+    }
+    return count(phases) >= std::max(12, off_beats / 2) && median(phases) > 0.575;
+}
+
+}  // namespace earscore

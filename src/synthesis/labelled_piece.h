@@ -1,0 +1,43 @@
+#pragma once
+
+// A performance together with what its score says, as far as that is known: what the rhythm networks learn from.
+
+#include <optional>
+#include <vector>
+
+#include "earscore/metre.h"
+#include "earscore/performance.h"
+#include "rhythm/vocabulary.h"
+
+namespace earscore {
+
+struct ScoreMarks {
+    bool trill = false;
+    bool mordent = false;
+    bool fermata = false;
+    bool arpeggio = false;
+    bool staccato = false;
+};
+
+struct LabelledNote {
+    Note note;
+    std::optional<double> position;  ///< the written onset, in the grid's beats
+    double value = 0;                ///< in beats, if there is a position
+    std::optional<Role> role;
+    std::optional<int> hand;  ///< 0 right, 1 left
+    std::optional<int> spelling;
+    std::optional<int> key;
+    ScoreMarks marks;
+};
+
+/// A score that has not been played yet has times at its marked tempo.
+struct LabelledPiece {
+    std::vector<LabelledNote> notes;  ///< in the order of a `Performance`
+    std::vector<Pedal> pedal;
+    BeatGrid grid;  ///< a signature of 1/4 means that the bars are not known
+
+    void sort();
+    Performance performance() const;
+};
+
+}  // namespace earscore

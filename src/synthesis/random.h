@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <random>
+
+#include "music/statistics.h"
+
+namespace earscore {
+
+/// The seeded draws that synthesis makes.
+class Random {
+public:
+    explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+    double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
+    double log_uniform(double low, double high) { return std::exp(uniform(std::log(low), std::log(high))); }
+    double normal(double deviation) { return deviation * normal_(engine_); }
+    /// Both ends are included.
+    int between(int low, int high) { return std::uniform_int_distribution(low, high)(engine_); }
+    bool chance(double probability) { return uniform(0, 1) < probability; }
+    const auto& pick(const auto& choices) { return choices[between(0, count(choices) - 1)]; }
+
+private:
+    std::mt19937_64 engine_;
+    std::normal_distribution<double> normal_;
+};
+
+}  // namespace earscore

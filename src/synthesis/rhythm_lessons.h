@@ -1,0 +1,28 @@
+#pragma once
+
+// Makes the beat and note networks' lessons, each from a new excerpt, performance and hearing of a piece.
+
+#include <cstdint>
+
+#include "music/table.h"
+#include "synthesis/labelled_piece.h"
+
+namespace earscore {
+
+/// `rows` rows of each, padded with zeros. Targets are distributions, laid out as in rhythm/vocabulary.h;
+/// one that is all zero is not known.
+struct RhythmLesson {
+    Table features;
+    Table targets;
+};
+
+enum class Source { score, performance };
+
+RhythmLesson beat_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows);
+RhythmLesson note_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows);
+
+/// The whole piece as it is, for validation.
+RhythmLesson beat_examination(const LabelledPiece& piece);
+RhythmLesson note_examination(const LabelledPiece& piece);
+
+}  // namespace earscore

@@ -1,0 +1,42 @@
+#pragma once
+
+// Makes the hearing network's lessons: short recordings with exact labels, each one new.
+
+#include <cstdint>
+#include <vector>
+
+#include "earscore/performance.h"
+#include "music/table.h"
+#include "synthesis/acoustics.h"
+#include "synthesis/sampler.h"
+
+namespace earscore {
+
+struct HearingLesson {
+    Table features;  ///< as in `Spectrogram`
+    Table targets;   ///< as in hearing/activations.h; a velocity that is not known is NaN
+};
+
+struct LabelledRecording {
+    Sound audio;
+    Performance performance;  ///< a velocity of 0 is not known
+};
+
+struct Studio {
+    std::vector<Instrument> pianos;
+    std::vector<Instrument> struck;     ///< guitars, harps, electric pianos, mallets
+    std::vector<Instrument> sustained;  ///< strings, winds, organs, voices
+    std::vector<Instrument> drums;
+    std::vector<Performance> keyboard_music;
+    std::vector<std::vector<Performance>> ensemble_music;  ///< each piece as its single lines
+    std::vector<Sound> rooms;
+    std::vector<Sound> ambience;
+    Sound string_resonance;  ///< the response of a piano with its dampers raised
+    std::vector<LabelledRecording> recordings;
+
+    HearingLesson synthetic_lesson(std::uint64_t seed, int frames) const;
+    /// From `recordings`, moved in pitch and coloured.
+    HearingLesson recorded_lesson(std::uint64_t seed, int frames) const;
+};
+
+}  // namespace earscore

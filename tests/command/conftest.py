@@ -1,0 +1,62 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def earscore(tmp_path):
+    """Runs the command in an empty folder, and checks its exit status."""
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [ROOT / "build/bin/earscore", *arguments],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **options,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def transcribed(earscore, tmp_path):
+    """Transcribes a file, and returns its JSON."""
+
+    def run(source, *options):
+        earscore("transcribe", source, "-f", "-o", "result.json", *options)
+        return json.loads((tmp_path / "result.json").read_text())
+
+    return run
+
+
+@pytest.fixture
+def ffmpeg(tmp_path):
+    return lambda *arguments: subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], cwd=tmp_path, check=True)
+
+
+@pytest.fixture
+def midi(tmp_path):
+    return Path(shutil.copy(ROOT / "examples/minuet-rendered-midi.mid", tmp_path / "take.mid"))
+
+
+@pytest.fixture
+def audio(tmp_path):
+    return Path(shutil.copy(ROOT / "examples/minuet-rendered-audio.opus", tmp_path / "sound.opus"))
+
+
+@pytest.fixture
+def public_files():
+    """Public MIDI test files and the MusicXML schema, which are not part of the project."""
+    folder = ROOT.parent / "shared/formats"
+    if not folder.exists():
+        pytest.skip("the public test files are not beside the project")
+    return folder

@@ -1,0 +1,69 @@
+import pytest
+
+
+def assert_same_notes(heard, wanted, delay=0.0):
+    def found(note):
+        return any(
+            other["pitch"] == note["pitch"] and abs(other["onset"] - delay - note["onset"]) < 0.015
+            for other in heard["notes"]
+        )
+
+    assert sum(map(found, wanted["notes"])) >= 0.97 * max(len(wanted["notes"]), len(heard["notes"]))
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        "-ar 44100 -ac 2 a.m4a",
+        "-ar 44100 -q:a 4 a.mp3",
+        "-ar 96000 -ac 6 -c:a pcm_s24le a.wav",
+        "-ar 22050 a.flac",
+        "-af pan=stereo|c0=c0|c1=-1*c0 inverted.wav",
+        "-af pan=stereo|c0=0*c0|c1=c0 one-sided.wav",
+        "-f lavfi -i color=size=32x32:rate=5 -shortest video.mp4",
+    ],
+)
+def test_any_encoding_gives_the_same_notes_at_the_same_times(transcribed, ffmpeg, audio, encoding):
+    ffmpeg("-i", audio, *encoding.split())
+    assert_same_notes(transcribed(encoding.split()[-1]), transcribed(audio))
+
+
+def test_sound_that_starts_after_the_picture_keeps_the_players_time(transcribed, ffmpeg, audio):
+    ffmpeg("-i", audio, "plain.flac")
+    ffmpeg("-f", "lavfi", "-t", "5", "-i", "color=size=32x32:rate=5", "picture.mkv")
+    ffmpeg("-i", "picture.mkv", "-itsoffset", "2", "-i", "plain.flac", "-c", "copy", "late.mkv")
+    assert_same_notes(transcribed("late.mkv"), transcribed(audio), delay=2)
+
+
+def test_a_video_without_sound_says_so(earscore, ffmpeg):
+    ffmpeg("-f", "lavfi", "-t", "1", "-i", "color=size=32x32", "mute.mp4")
+    assert "mute.mp4: has no sound" in earscore("transcribe", "mute.mp4", status=1).stderr
+
+
+def test_a_cut_download_is_transcribed_as_far_as_it_goes(earscore, ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "whole.flac")
+    whole = (tmp_path / "whole.flac").read_bytes()
+    (tmp_path / "cut.flac").write_bytes(whole[: len(whole) // 2])
+    assert "cut off" in earscore("transcribe", "cut.flac", "-o", "cut.tsv").stderr
+    assert len((tmp_path / "cut.tsv").read_text().splitlines()) > 30
+
+
+def test_a_playlist_does_not_open_the_files_it_names(earscore, audio, tmp_path):
+    (tmp_path / "list.mp3").write_text(f"ffconcat version 1.0\nfile {audio.name}\n")
+    assert "list.mp3: not audio" in earscore("transcribe", "list.mp3", status=1).stderr
+
+
+def test_a_flat_recording_keeps_its_notes_and_reports_its_tuning(transcribed, ffmpeg, audio):
+    ffmpeg("-i", audio, "-af", "aresample=48000,asetrate=47312", "flat.wav")  # by 25 cents
+    flat, true = transcribed("flat.wav"), transcribed(audio)
+    assert flat["tuning_cents"] - true["tuning_cents"] == pytest.approx(-25, abs=2)
+    assert flat["keys"][0]["fifths"] == 1
+
+
+def test_range_length_and_sensitivity_narrow_the_notes(transcribed, audio):
+    notes = transcribed(audio)["notes"]
+    assert {note["pitch"] for note in transcribed(audio, "--lowest", "G4", "--highest", "71")["notes"]} == {67, 69, 71}
+    assert 0 < len(transcribed(audio, "--min-length", "0.8")["notes"]) < len(notes) / 2
+    assert len(transcribed(audio, "--sensitivity", "0")["notes"]) < len(
+        transcribed(audio, "--sensitivity", "1")["notes"]
+    )

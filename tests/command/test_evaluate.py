@@ -1,0 +1,123 @@
+import json
+
+import mir_eval
+import numpy as np
+import pytest
+
+
+def random_notes(random):
+    """Rows of onset, offset, pitch and velocity: a reference, and a faulty estimate of it."""
+    onsets = np.sort(random.uniform(0.2, 20, 300))
+    truth = np.column_stack(
+        [onsets, onsets + random.uniform(0.1, 0.8, 300), random.integers(60, 72, 300), random.integers(20, 110, 300)]
+    ).round(3)
+    estimate = (truth + random.normal(0, [0.03, 0.06, 0.3, 8], truth.shape))[random.random(300) > 0.1]
+    estimate[:, 1] = np.maximum(estimate[:, 1], estimate[:, 0] + 0.01)
+    estimate[:, 2:] = estimate[:, 2:].round().clip(1, 127)
+    return truth, estimate[estimate[:, 0].argsort()].round(3)
+
+
+def save_notes(path, notes):
+    np.savetxt(path, notes, "%.3f", "\t", header="onset\toffset\tpitch\tvelocity", comments="")
+
+
+def frames_of(notes, times):
+    return [
+        mir_eval.util.midi_to_hz(np.unique(notes[(notes[:, 0] <= time + 1e-9) & (time + 1e-9 < notes[:, 1]), 2]))
+        for time in times
+    ]
+
+
+@pytest.fixture
+def figures(earscore):
+    return lambda *paths: json.loads(earscore("evaluate", *paths, "--json").stdout)["mean"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_note_and_frame_figures_equal_mir_evals(figures, tmp_path, seed):
+    truth, estimate = random_notes(np.random.default_rng(seed))
+    save_notes(tmp_path / "truth.tsv", truth)
+    save_notes(tmp_path / "estimate.tsv", estimate)
+    ours = figures("estimate.tsv", "truth.tsv")
+
+    sides = [(notes[:, :2], mir_eval.util.midi_to_hz(notes[:, 2]), notes[:, 3]) for notes in (truth, estimate)]
+    plain = (*sides[0][:2], *sides[1][:2])
+    onset = mir_eval.transcription.precision_recall_f1_overlap(*plain, offset_ratio=None)
+    times = np.arange(2200) / 100
+    frames = mir_eval.multipitch.evaluate(times, frames_of(truth, times), times, frames_of(estimate, times))
+    theirs = {
+        "onset_precision": onset[0],
+        "onset_recall": onset[1],
+        "onset_f1": onset[2],
+        "offset_f1": mir_eval.transcription.precision_recall_f1_overlap(*plain)[2],
+        "velocity_f1": mir_eval.transcription_velocity.precision_recall_f1_overlap(*sides[0], *sides[1])[2],
+        "frame_precision": frames["Precision"],
+        "frame_recall": frames["Recall"],
+        "frame_accuracy": frames["Accuracy"],
+        "frame_etot": frames["Total Error"],
+    }
+    assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_beat_figures_equal_mir_evals(figures, tmp_path, seed):
+    random = np.random.default_rng(seed)
+    truth = np.cumsum(random.uniform(0.15, 0.6, 120))
+    estimate = np.cumsum(random.uniform(0.1, 0.5, 150))
+    for name, beats, bar in (("truth.tsv", truth, 4), ("estimate.tsv", estimate, 3)):
+        np.savetxt(tmp_path / name, np.column_stack([beats, np.arange(len(beats)) % bar == 0]), ["%.9f", "%d"], "\t")
+    theirs = {
+        "beat_f": mir_eval.beat.f_measure(truth, estimate),
+        "downbeat_f": mir_eval.beat.f_measure(truth[::4], estimate[::3]),
+    }
+    assert figures("estimate.tsv", "truth.tsv") == pytest.approx(theirs)
+
+
+def test_labels_are_the_share_of_notes_that_have_them_right(figures, tmp_path):
+    notes = [{"onset": time, "offset": time + 0.5, "pitch": 60, "hand": "right"} for time in range(4)]
+    estimate = {
+        "notes": notes,
+        "beats": [{"time": time, "downbeat": time == 0} for time in range(4)],
+        "time_signatures": [{"time": 0, "numerator": 4, "denominator": 4}],
+        "keys": [{"time": 0, "fifths": 1}],
+    }
+    (tmp_path / "estimate.json").write_text(json.dumps(estimate))
+    rows = [
+        "onset,pitch,staff,key_fifths,time_signature",
+        "0,60,1,1,3/4",
+        "1,60,1,1,3/4",
+        "2,60,1,0,3/4",
+        "3,60,2,0,4/4",
+    ]
+    (tmp_path / "truth.csv").write_text("\n".join(rows))
+    ours = figures("estimate.json", "truth.csv")
+    assert (ours["hand"], ours["key"], ours["time_signature"]) == (0.75, 0.5, 0.25)
+    assert "offset_f1" not in ours
+
+
+def test_a_transcription_agrees_with_itself_in_every_format(earscore, figures, midi):
+    earscore("transcribe", midi, "--out-dir", "out", "--format", "json,mid,tsv")
+    for other in ("out/take.json", "out/take.mid", "out/take.tsv"):
+        ours = figures(other, "out/take.json")
+        assert ours.pop("frame_etot") == pytest.approx(0, abs=0.01)
+        assert ours == pytest.approx(dict.fromkeys(ours, 1), abs=0.01)
+        assert {"hand", "key", "time_signature"} <= ours.keys()
+
+
+def test_folders_are_paired_by_name_into_a_table(earscore, tmp_path):
+    truth, estimate = random_notes(np.random.default_rng(0))
+    for name, notes in {
+        "est/a.tsv": truth,
+        "est/b.tsv": estimate,
+        "est/c.tsv": truth,
+        "ref/a.notes.tsv": truth,
+        "ref/b.notes.tsv": truth,
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        save_notes(tmp_path / name, notes)
+    done = earscore("evaluate", "est", "ref", status=1)
+    header, first, second, mean = (line.split() for line in done.stdout.splitlines())
+    column = header.index("onset_f1")
+    assert (first[0], first[column], mean[0]) == ("a", "100.0", "mean")
+    assert float(mean[column]) == pytest.approx((100 + float(second[column])) / 2, abs=0.06)
+    assert "c.tsv: has no reference" in done.stderr

@@ -1,0 +1,107 @@
+#include <numbers>
+
+#include "earscore/evaluation.h"
+#include "formats/audio_reader.h"
+#include "hearing/filter_bank.h"
+#include "hearing/note_decoder.h"
+#include "pieces.h"
+#include "synthesis/acoustics.h"
+#include "synthesis/sampler.h"
+
+namespace earscore {
+namespace {
+
+const Sound& recording() {
+    static const Sound audio = [] {
+        Sound samples;
+        read_audio(example_audio, hearing_rate, [&](std::span<const float> block, double) {
+            samples.insert(samples.end(), block.begin(), block.end());
+        });
+        return samples;
+    }();
+    return audio;
+}
+
+Performance hear(std::span<const float> audio, std::size_t block = 1U << 30U) {
+    Listener listener(models());
+    for (std::size_t at = 0; at < audio.size(); at += block)
+        listener.push(audio.subspan(at, std::min(block, audio.size() - at)));
+    return listener.finish();
+}
+
+Sound decaying_tone(double hertz, int rate) {
+    Sound tone(static_cast<std::size_t>(2) * rate);
+    for (int i = 0; i < count(tone); ++i) {
+        for (int partial = 1; partial <= 6; ++partial) {
+            tone[i] += static_cast<float>(std::sin(2 * std::numbers::pi * hertz * partial * i / rate) *
+                                          std::exp(-1.5 * i / rate) / partial / 4);
+        }
+    }
+    return tone;
+}
+
+TEST(FilterBank, ATonePeaksInTheMiddleBinOfItsSemitone) {
+    Spectrogram spectrogram;
+    FilterBank().push(decaying_tone(440, hearing_rate), spectrogram);
+    EXPECT_EQ(argmax(spectrogram.features[25]), (69 - 20) * Spectrogram::channels + 7);
+}
+
+TEST(FilterBank, FindsTheTuning) {
+    for (const double cents : {-30.0, 0.0, 18.0}) {
+        FilterBank bank;
+        Spectrogram spectrogram;
+        bank.push(decaying_tone(330 * std::exp2((cents - 2) / 1200), hearing_rate), spectrogram);
+        EXPECT_NEAR(bank.tuning(), cents, 1);
+    }
+}
+
+TEST(NoteDecoder, FindsAnOnsetBetweenFrames) {
+    NoteDecoder decoder;
+    for (int frame = 0; frame < 40; ++frame) {
+        std::vector<float> row(activation_width);
+        row[column(Head::onset, 39)] = static_cast<float>(std::max(0.0, 1 - std::abs(frame - 10.3) / onset_reach));
+        row[column(Head::held, 39)] = row[column(Head::sounding, 39)] = frame >= 10 && frame <= 30 ? 1 : 0;
+        decoder.push(row, 1);
+    }
+    const std::vector<Note> notes = decoder.finish().notes;
+    ASSERT_EQ(notes.size(), 1U);
+    EXPECT_EQ(notes[0].pitch, 60);
+    EXPECT_NEAR(notes[0].onset, 0.206, 1e-4);
+    EXPECT_NEAR(notes[0].offset, 0.61, 1e-4);
+}
+
+TEST(Hearing, FindsTheExamplesNotes) { EXPECT_GT(score_notes(minuet().notes, hear(recording()).notes).onset.f1, 0.98); }
+
+TEST(Hearing, BlockSizeChangesNothing) {
+    const std::vector<Note> whole = hear(recording()).notes;
+    const std::vector<Note> in_blocks = hear(recording(), 777).notes;
+    ASSERT_EQ(in_blocks.size(), whole.size());
+    for (int note = 0; note < count(whole); ++note) EXPECT_EQ(in_blocks[note].onset, whole[note].onset);
+}
+
+TEST(Hearing, LevelAndAConstantOffsetChangeNoNote) {
+    Sound quiet = recording();
+    for (float& sample : quiet) sample = sample / 300 + 0.2F;
+    EXPECT_EQ(score_notes(hear(recording()).notes, hear(quiet).notes).onset.f1, 1);
+}
+
+TEST(Hearing, SilenceAndNoiseHoldNoNotes) {
+    Random random(4);
+    Sound noise(std::size_t{5} * hearing_rate);
+    EXPECT_TRUE(hear(noise).notes.empty());
+    for (float& sample : noise) sample = static_cast<float>(random.normal(0.1));
+    EXPECT_TRUE(hear(noise).notes.empty());
+    EXPECT_TRUE(hear({}).notes.empty());
+}
+
+TEST(Sampler, PlaysOtherPitchesFromOneSampleOnTime) {
+    const Instrument instrument{.samples = {Sample(decaying_tone(440, sample_rate), 69, 0.6)}};
+    const std::vector<Note> notes{{0.5, 1.2, 64, 90}, {1.5, 2.2, 74, 90}};
+    Sound audio(std::size_t{3} * hearing_rate);
+    Random random(5);
+    play_notes(notes, instrument, {}, random, audio);
+    EXPECT_EQ(score_notes(notes, hear(audio).notes).onset.f1, 1);
+}
+
+}  // namespace
+}  // namespace earscore

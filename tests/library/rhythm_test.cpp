@@ -1,0 +1,141 @@
+#include "earscore/rhythm.h"
+
+#include "earscore/evaluation.h"
+#include "pieces.h"
+#include "rhythm/beat_tracking.h"
+#include "rhythm/true_grid.h"
+#include "synthesis/pianist.h"
+
+namespace earscore {
+namespace {
+
+Transcription minuet_with(const Hints& hints) { return complete({.performance = minuet()}, models(), hints); }
+
+std::vector<Tap> taps_of(const BeatGrid& grid, int every) {
+    std::vector<Tap> taps;
+    for (int beat = 0; beat < count(grid.beats); beat += every) taps.push_back({grid.beats[beat].time + 0.013});
+    return taps;
+}
+
+TEST(Stages, EachWorksOnItsOwn) {
+    const Performance performance = minuet();
+    const BeatGrid grid = track_beats(performance, models());
+    EXPECT_EQ(grid.beats.size(), 48U);
+    EXPECT_TRUE(grid.beats.front().downbeat);
+    EXPECT_EQ(find_time_signatures(performance, beat_times(grid), models()).beats.at(10).signature.beats(), 3);
+    EXPECT_EQ(find_keys(performance, models()).at(0).key, Key{1});
+    const std::vector<Hand> hands = assign_hands(performance, models());
+    for (int note = 0; note < count(hands); ++note) {
+        const int pitch = performance.notes[note].pitch;
+        if (pitch == 62) continue;
+        EXPECT_EQ(hands[note], pitch > 62 ? Hand::right : Hand::left) << note;
+    }
+    for (const NoteRhythm& rhythm : quantise(performance, grid, hands, models()))
+        EXPECT_LE(rhythm.onset.denominator(), 2);
+}
+
+TEST(Stages, VelocityDoesNotSwayHandsOrKeys) {
+    Performance shaken = minuet();
+    Random random(1);
+    for (Note& note : shaken.notes) note.velocity = random.between(1, 127);
+    EXPECT_EQ(assign_hands(shaken, models()), assign_hands(minuet(), models()));
+    EXPECT_EQ(find_keys(shaken, models()).at(0).key, Key{1});
+}
+
+TEST(Stages, APieceStartedLaterIsWrittenTheSame) {
+    Performance later = minuet();
+    for (Note& note : later.notes) {
+        note.onset += 200;
+        note.offset += 200;
+    }
+    EXPECT_EQ(to_musicxml(notate(complete({.performance = later}, models()))), to_musicxml(notate(minuet_with({}))));
+}
+
+TEST(Hints, EveryBarHasTheGivenSignature) {
+    for (const TimeSignature signature : {TimeSignature{4, 4}, {6, 8}, {5, 4}, {7, 8}, {2, 2}, {1, 4}, {11, 8}}) {
+        for (const BarSpan& bar : bars_of(minuet_with({.time_signature = signature})))
+            EXPECT_EQ(bar.signature, signature);
+    }
+}
+
+TEST(Hints, TheTempoPicksTheLevel) {
+    for (const double tempo : {40.0, 120.0, 220.0})
+        EXPECT_NEAR(std::log(minuet_with({.tempo = tempo}).grid.tempo() / tempo), 0, 0.25);
+}
+
+TEST(Hints, ThePickupSetsTheFirstBarLine) {
+    for (const Fraction pickup : {Fraction(0), Fraction(1), Fraction(2), Fraction(1, 2), Fraction(3, 2)}) {
+        const Transcription take = minuet_with({.time_signature = {{3, 4}}, .pickup = pickup});
+        EXPECT_EQ(bars_of(take).front().end_beat() - first_onset(take), pickup == 0 ? 3 : pickup);
+    }
+}
+
+TEST(Hints, TappedBeatsAreTheBeats) {
+    const std::vector<Tap> taps = taps_of(minuet_with({}).grid, 1);
+    const BeatGrid grid = minuet_with({.taps = taps}).grid;
+    ASSERT_EQ(grid.beats.size(), taps.size());
+    for (int beat = 0; beat < count(taps); ++beat) EXPECT_EQ(grid.beats[beat].time, taps[beat].time);
+}
+
+TEST(Hints, SlowTapsAreDownbeats) {
+    const std::vector<Tap> taps = taps_of(minuet_with({}).grid, 3);
+    const BeatGrid grid = minuet_with({.taps = taps}).grid;
+    std::vector<Seconds> downbeats;
+    for (const Beat& beat : grid.beats) {
+        if (beat.downbeat) downbeats.push_back(beat.time);
+    }
+    ASSERT_EQ(downbeats.size(), taps.size());
+    for (int bar = 0; bar < count(taps); ++bar) EXPECT_EQ(downbeats[bar], taps[bar].time);
+    EXPECT_EQ(grid.beats.size(), 48U);
+}
+
+TEST(Hints, ShortestValueAndTupletsHoldForAnyPlaying) {
+    Random random(2);
+    for (int round = 0; round < 10; ++round) {
+        const Hints hints{.time_signature = {{4, 4}}, .shortest = Fraction(1, 2), .tuplets = std::vector<int>()};
+        for (const NoteRhythm& rhythm :
+             complete({.performance = random_performance(random)}, models(), hints).rhythms) {
+            EXPECT_TRUE((rhythm.onset * 2).is_whole() && (rhythm.value * 2).is_whole());
+        }
+    }
+}
+
+TEST(Hints, TheKeyHoldsThroughout) {
+    const Transcription take = complete(minuet_with({}), models(), {.key = Key{-4}});
+    EXPECT_EQ(take.keys.at(0).key, Key{-4});
+    EXPECT_EQ(notate(take).parts.at(0).bars.back().key, Key{-4});
+}
+
+TEST(TrueGrid, ASequencedFileHasOneAndAFreeRecordingHasNot) {
+    const Transcription sequenced = written({{0, 1}, {1, {1, 2}}, {{3, 2}, {1, 2}}, {2, 2}, {4, 4}});
+    EXPECT_TRUE(notes_follow(sequenced.grid, sequenced.performance));
+    EXPECT_FALSE(notes_follow(sequenced.grid, minuet()));
+}
+
+TEST(Swing, LongAndShortEighthsAreWrittenEven) {
+    std::vector<Written> notes;
+    for (int beat = 0; beat < 16; ++beat)
+        notes.insert(notes.end(), {{beat, {1, 2}}, {Fraction(2 * beat + 1, 2), {1, 2}}});
+    Transcription take = written(notes);
+    EXPECT_FALSE(is_swung(take));
+    for (int note = 1; note < 32; note += 2) take.performance.notes[note].onset += 0.07;
+    EXPECT_TRUE(is_swung(take));
+}
+
+TEST(SimulatedPianist, PlaysEachNoteNearItsPlaceOnItsOwnBeats) {
+    const Transcription take = minuet_with({});
+    LabelledPiece score{.grid = take.grid};
+    for (int note = 0; note < count(take.rhythms); ++note) {
+        score.notes.push_back(
+            {take.performance.notes[note], take.rhythms[note].onset.to_double(), take.rhythms[note].value.to_double()});
+    }
+    Random random(3);
+    const LabelledPiece played = play(score, {}, random);
+    ASSERT_EQ(played.notes.size(), score.notes.size());
+    for (const LabelledNote& label : played.notes)
+        EXPECT_NEAR(played.grid.position_at(label.note.onset), label.position.value_or(-9), 0.4);
+    EXPECT_LT(score_beats(beat_times(score.grid), beat_times(played.grid)).f1, 0.9);
+}
+
+}  // namespace
+}  // namespace earscore

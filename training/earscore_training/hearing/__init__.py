@@ -1,0 +1,1 @@
+"""The hearing network: its sounds, its definition and its training."""

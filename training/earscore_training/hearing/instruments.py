@@ -1,0 +1,216 @@
+"""The sampled instruments that training audio is played on. models/hearing.md credits each source."""
+
+import json
+import pickle
+import re
+import struct
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import _earscore as core
+import numpy as np
+from numpy.typing import NDArray
+
+Audio = NDArray[np.float32]
+Recorded = tuple[Audio, int, float]  # the sound, its pitch, and its dynamic from 0 to 1
+Source = Callable[[], Iterator[Recorded]]
+
+NOTE = r"(?P<note>[A-G][#sb]?-?\d)"
+LONGEST = 6  # seconds kept of a sample
+SOUND_FONTS = [
+    Path("/usr/share/sounds/sf2", name) for name in ("FluidR3_GM.sf2", "MuseScore_General_Full.sf2", "TimGM6mb.sf2")
+]
+
+# General MIDI programs, counted from 0, with the range that each is played in.
+STRUCK_PROGRAMS = {
+    2: (28, 100),
+    4: (28, 96),
+    5: (28, 96),
+    6: (29, 89),
+    11: (53, 89),
+    12: (45, 96),
+    24: (40, 83),
+    25: (40, 83),
+    26: (40, 86),
+    27: (40, 86),
+    32: (28, 60),
+    33: (28, 64),
+    45: (36, 88),
+    46: (26, 100),
+}
+SUSTAINED_PROGRAMS = {
+    20: (36, 88),
+    21: (45, 88),
+    22: (58, 91),
+    40: (55, 98),
+    41: (48, 86),
+    42: (36, 79),
+    43: (28, 60),
+    48: (31, 93),
+    52: (41, 81),
+    53: (41, 81),
+    56: (54, 86),
+    57: (38, 72),
+    58: (28, 60),
+    60: (38, 77),
+    64: (56, 87),
+    65: (49, 81),
+    66: (44, 76),
+    68: (58, 91),
+    70: (34, 72),
+    71: (50, 91),
+    73: (60, 96),
+    74: (60, 93),
+    110: (55, 91),
+}
+PHILHARMONIA_DYNAMICS = {
+    "pianissimo": 0.3,
+    "piano": 0.45,
+    "mezzo-piano": 0.55,
+    "mezzo-forte": 0.65,
+    "forte": 0.8,
+    "fortissimo": 0.95,
+}
+
+
+def _decode(path: Path) -> Audio:
+    """At the sampler's rate, with nothing above what the hearing rate holds."""
+    narrow = core.read_audio(path, core.hearing_rate)
+    size = 1 << int(len(narrow)).bit_length()
+    wide = np.fft.irfft(np.fft.rfft(narrow, size), size * core.sample_rate // core.hearing_rate)
+    return np.asarray(wide[: len(narrow) * core.sample_rate // core.hearing_rate], np.float32)
+
+
+def pitch_named(name: str) -> int:
+    alter = {"#": 1, "s": 1, "b": -1}.get(name[1], 0)
+    return 12 * (int(name[1 + abs(alter) :]) + 1) + "C.D.EF.G.A.B".index(name[0]) + alter
+
+
+def _loose_files(folder: Path, pattern: str, dynamic: Callable[[str], float], octave: int = 0) -> Iterator[Recorded]:
+    """Files whose names give a `note`, a `key` or a frequency in `hertz`, and perhaps a `layer`."""
+    for path in sorted(folder.iterdir()):
+        if (match := re.fullmatch(pattern, path.name)) and path.stat().st_size:
+            fields = match.groupdict()
+            if "hertz" in fields:
+                pitch = round(69 + 12 * np.log2(float(fields["hertz"]) / 440))
+            else:
+                pitch = int(fields["key"]) if "key" in fields else pitch_named(fields["note"]) + 12 * octave
+            yield _decode(path), pitch, dynamic(fields.get("layer", ""))
+
+
+def _notes_end_to_end(folder: Path) -> Iterator[Recorded]:
+    for name, notes in json.loads((folder / "index.json").read_text()).items():
+        audio, start = _decode(folder / f"{name}.ogg"), 0
+        for pitch, frames in notes:
+            yield audio[start * core.sample_rate // 44100 : (start + frames) * core.sample_rate // 44100], pitch, 0.6
+            start += frames
+
+
+def _sound_font(font: Path, program: int, pitches: range, held: int = 2, channel: int = 0) -> Iterator[Recorded]:
+    """Records a preset note by note, each `held` seconds long, with FluidSynth."""
+    strikes = [(pitch, (50, 105)[index % 2]) for index, pitch in enumerate(pitches)]
+    track = bytes([0, 0xC0 + channel, program])
+    for pitch, velocity in strikes:  # two ticks a second; each note is cut off, so that it cannot ring into the next
+        track += bytes([1, 0x90 + channel, pitch, velocity, 2 * held, 0xB0 + channel, 120, 0])
+    track += b"\x01\xff\x2f\x00"
+    with tempfile.TemporaryDirectory() as folder:
+        midi, wave = Path(folder, "notes.mid"), Path(folder, "notes.wav")
+        midi.write_bytes(struct.pack(">4sIHHH4sI", b"MThd", 6, 0, 1, 1, b"MTrk", len(track)) + track)
+        options = ["-niq", "-R0", "-C0", "-g1", "-r32000", "-Ofloat", "-o", "synth.dynamic-sample-loading=1"]
+        subprocess.run(["fluidsynth", *options, "-F", wave, font, midi], check=True, capture_output=True)
+        audio = _decode(wave)
+    for index, (pitch, velocity) in enumerate(strikes):
+        start = round((index * (held + 0.5) + 0.45) * core.sample_rate)
+        yield audio[start : start + held * core.sample_rate], pitch, velocity / 127
+
+
+def piano_sources(root: Path) -> dict[str, Source]:
+    def loose(folder: str, pattern: str, dynamic: Callable[[str], float] = lambda _: 0.6, octave: int = 0) -> Source:
+        return partial(_loose_files, root / folder, pattern, dynamic, octave)
+
+    headroom = "BengtNilsson.HeadroomPiano/Samples", r"HEADROOM PIANO LEVEL(?P<layer>\d) %s (?P<key>\d+)\.flac"
+    splendid = {"PP": 0.25, "MP": 0.5, "MF": 0.7, "FF": 0.9}
+    return {
+        "salamander": loose("salamander/audio", NOTE + r"v(?P<layer>\d+)\.ogg", lambda layer: int(layer) / 16),
+        "headroom-close": loose(headroom[0], headroom[1] % "CLOSE", lambda layer: int(layer) / 5.5),
+        "headroom-decca": loose(headroom[0], headroom[1] % "DECCA", lambda layer: int(layer) / 5.5),
+        "splendid": loose(
+            "SplendidGrandPiano/Samples", rf"(?P<layer>\w\w) {NOTE}\.flac", lambda layer: splendid[layer.upper()], 1
+        ),
+        "iowa": loose(
+            "forbidden-music/public/extras-84Z5I4/uni-iowa-piano",
+            r"(?P<layer>\d+)_(?P<hertz>[\d.]+)\.wav",
+            lambda layer: int(layer) / 140,
+        ),
+        "ydp": partial(_notes_end_to_end, root / "fantasia/src/piano/sounds"),
+        "kawai-upright": loose(
+            "upright-piano-KW/samples", NOTE + r"v(?P<layer>[LH])\.flac", lambda layer: 0.4 if layer == "L" else 0.8
+        ),
+        "bacon-upright": loose("old-piano-FB/samples", NOTE + r"\.flac"),
+        "musyng-kite": loose("piano-tutor/public/soundfonts/MusyngKite/notes", NOTE + r"\.mp3"),
+        "fluid-piano": partial(_sound_font, SOUND_FONTS[0], 0, range(21, 109, 2), LONGEST),
+    }
+
+
+def _philharmonia(root: Path, names: list[str], lengths: str) -> dict[str, Source]:
+    pattern = rf"[\w-]+_{NOTE}_({lengths})_(?P<layer>{'|'.join(PHILHARMONIA_DYNAMICS)})_(arco-)?normal\.mp3"
+    folder = root / "philharmonia-samples/audio"
+    return {name: partial(_loose_files, folder / name, pattern, PHILHARMONIA_DYNAMICS.__getitem__) for name in names}
+
+
+def _general_midi(programs: dict[int, tuple[int, int]]) -> dict[str, Source]:
+    return {
+        f"{font.stem}-{program}": partial(_sound_font, font, program, range(low, high + 1, 3))
+        for program, (low, high) in programs.items()
+        for font in SOUND_FONTS
+        if font != SOUND_FONTS[1] or program in (40, 48, 56)  # MuseScore General is otherwise FluidR3
+    }
+
+
+def struck_sources(root: Path) -> dict[str, Source]:
+    return _philharmonia(root, ["guitar", "mandolin", "banjo"], "very-long") | _general_midi(STRUCK_PROGRAMS)
+
+
+def sustained_sources(root: Path) -> dict[str, Source]:
+    names = [
+        "cello",
+        "double bass",
+        "flute",
+        "oboe",
+        "cor anglais",
+        "clarinet",
+        "bass clarinet",
+        "bassoon",
+        "saxophone",
+        "french horn",
+    ]  # not the trombone: many of its names seem an octave out
+    return _philharmonia(root, names, "15") | _general_midi(SUSTAINED_PROGRAMS)
+
+
+def drum_sources() -> dict[str, Source]:
+    channels = dict.fromkeys(sorted(SOUND_FONTS[0].parent.glob("*_4_LV2.sf2")), 0) | dict.fromkeys(SOUND_FONTS, 9)
+    return {
+        f"{kit.stem}-drums": partial(_sound_font, kit, 0, range(35, 60), 2, channel)
+        for kit, channel in channels.items()
+    }
+
+
+def load_instruments(data: Path, sources: dict[str, Source], kind: core.Kind) -> list[core.Instrument]:
+    """Decodes each source once, into `data/cache`."""
+    instruments = []
+    for name, source in sources.items():
+        cache = data / "cache/instruments" / f"{name}.pickle"
+        if not cache.exists():
+            cache.parent.mkdir(parents=True, exist_ok=True)
+            cut = [(audio[: LONGEST * core.sample_rate].copy(), pitch, dynamic) for audio, pitch, dynamic in source()]
+            cache.write_bytes(pickle.dumps([note for note in cut if np.abs(note[0]).max(initial=0) > 1e-4]))
+        instruments.append(core.Instrument(kind))
+        notes = pickle.loads(cache.read_bytes())
+        if not notes:
+            raise FileNotFoundError(f"no samples of {name} under {data / 'src'}: see docs/training.md")
+        for note in notes:
+            instruments[-1].add(*note)
+    return instruments

@@ -1,0 +1,1 @@
+"""The beat and note networks: their data, their definition and their training."""
