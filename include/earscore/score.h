@@ -54,8 +54,8 @@ struct Articulation {
 struct Event {
     Fraction onset;  ///< from the start of the whole bar, in a pickup too
     Fraction duration;
-    Fraction value;  ///< of the note head or rest sign, without its dot; 0 for a whole bar's rest
-    bool dotted = false;
+    Fraction value;  ///< of the note head or rest sign, without its dots; 0 for a whole bar's rest
+    int dots = 0;
     std::optional<Tuplet> tuplet;
     std::vector<NoteHead> heads;  ///< from the bottom up; none in a rest
     std::vector<NoteHead> graces;

@@ -174,7 +174,11 @@ MidiContents read_midi(std::string_view file) {
     if (contents.hands.size() != contents.performance.notes.size()) contents.hands.clear();
     if (!roster.parts().empty()) contents.performance.parts = roster.parts();
     contents.performance.pedal = collect_pedal(midi.events, map);
-    if (midi.division < 0x8000) contents.grid = claimed_grid(midi.events, map, midi.division);
+    const auto sets_time = [](const MidiEvent& event) {
+        return event.kind == MidiEvent::tempo || event.kind == MidiEvent::signature;
+    };
+    if (midi.division < 0x8000 && std::ranges::any_of(midi.events, sets_time))
+        contents.grid = claimed_grid(midi.events, map, midi.division);
     for (const MidiEvent& event : midi.events) {
         contents.states_time_signature |= event.kind == MidiEvent::signature;
         if (event.kind != MidiEvent::key) continue;

@@ -9,7 +9,8 @@ namespace earscore {
 
 struct MidiContents {
     Performance performance;  ///< without drums (channel 10); all pianos make one part
-    /// What the file's tempo map and time signatures claim, true or not. Files timed in SMPTE frames have none.
+    /// What the file's tempo map and time signatures claim, true or not. None if it has neither, or counts SMPTE
+    /// frames.
     std::optional<BeatGrid> grid;
     bool states_time_signature = false;
     std::vector<KeyChange> keys;  ///< likewise

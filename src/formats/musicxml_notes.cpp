@@ -75,7 +75,7 @@ XmlElement write_note(XmlElement measure, const Event& event, const NoteHead* he
     if (head && head->tied_on) note.add("tie").with("type", "start");
     note.add("voice", context.voice);
     if (event.value != 0) note.add("type", value_name(event.value));
-    if (event.dotted) note.add("dot");
+    for (int dot = 0; dot < event.dots; ++dot) note.add("dot");
     if (head) write_accidental(note, *head);
     if (event.tuplet) {
         XmlElement modification = note.add("time-modification");

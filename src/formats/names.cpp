@@ -10,10 +10,10 @@ std::string to_string(Fraction fraction) {
 }
 
 Fraction fraction_named(std::string_view text) {
-    const char* const end = text.data() + text.size();
+    const char* const end = text.end();
     int numerator = 0;
     int denominator = 1;
-    auto read = std::from_chars(text.data(), end, numerator);
+    auto read = std::from_chars(text.begin(), end, numerator);
     if (read.ec == std::errc() && read.ptr != end && *read.ptr == '/')
         read = std::from_chars(read.ptr + 1, end, denominator);
     if (read.ec != std::errc() || read.ptr != end || denominator < 1 || denominator > 10000) {

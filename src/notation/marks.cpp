@@ -78,9 +78,10 @@ void add_dynamics(const MarkedPart& part) {
     Table scores(count(velocities), count(levels));
     for (int bar = 0; bar < count(velocities); ++bar) {
         if (velocities[bar].empty()) continue;
+        const double weight = std::min(1.0, std::pow(count(velocities[bar]) / 6.0, 2));  // one note makes no dynamic
         const double loudness = quantile(velocities[bar], 0.7);  // the tune's, more than the accompaniment's
         for (int level = 0; level < count(levels); ++level)
-            scores[bar][level] = static_cast<float>(-std::pow((loudness - levels.at(level).second) / 12, 2));
+            scores[bar][level] = static_cast<float>(-weight * std::pow((loudness - levels.at(level).second) / 12, 2));
     }
     int marked = -1;
     const std::vector<int> path = steady_path(scores, change_cost);

@@ -74,10 +74,13 @@ private:
     static constexpr int beat = 2;
 
     static Event sign(Fraction onset, Fraction duration, Fraction written) {
+        const Fraction value = longest_plain(written);
         return {.onset = onset,
                 .duration = duration,
-                .value = longest_plain(written),
-                .dotted = written != longest_plain(written)};
+                .value = value,
+                .dots = written == value       ? 0
+                        : is_one_sign(written) ? 1
+                                               : 2};
     }
 
     /// The length of the metre's units at a depth: the bar is 0, the beat 2.
@@ -116,7 +119,10 @@ private:
         while (first_after(depth) >= to && unit(depth) * 16 > to - from) ++depth;
         Fraction cut = first_after(depth);
         const bool is_a_unit = depth > 0 && to - from == unit(depth - 1) && depth_of(from) < depth;
-        if (is_one_sign(to - from) && (is_a_unit || may_cross(from, to, cut, depth, rest))) {
+        // Two dots are read easily only where a short note completes a beat or half a bar.
+        const bool double_dotted = !rest && !compound_ && depth_of(from) < depth && unit(depth - 1) <= 2 &&
+                                   to - from == unit(depth - 1) * Fraction(7, 8);
+        if (double_dotted || (is_one_sign(to - from) && (is_a_unit || may_cross(from, to, cut, depth, rest)))) {
             events.push_back(sign(from, to - from, to - from));
             return;
         }

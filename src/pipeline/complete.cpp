@@ -2,7 +2,7 @@
 #include "music/instruments.h"
 #include "music/statistics.h"
 #include "rhythm/bar_lines.h"
-#include "rhythm/true_grid.h"
+#include "rhythm/swing.h"
 
 namespace earscore {
 namespace {
@@ -77,7 +77,7 @@ Transcription complete(Transcription transcription, const Models& models, const 
         transcription.spellings = decide_spellings(performance, transcription.keys, reading);
     if (transcription.rhythms.empty()) {
         transcription.rhythms = decide_rhythms(performance, transcription.grid, transcription.hands, reading, hints);
-        transcription.swing = is_swung(transcription);
+        find_swing(transcription);
     }
     return transcription;
 }

@@ -87,8 +87,8 @@ Transcription transcribe(const std::filesystem::path& path, const Models& models
     const InputKind kind = kind_of(path);
     // Compiling a network takes as long as running it, so the last one is made ready meanwhile. If that fails, its
     // first use fails too, and reports it.
-    const auto loading = std::async(kind == InputKind::json ? std::launch::deferred : std::launch::async,
-                                    [&] { models.notes().load(); });
+    [[maybe_unused]] const auto loading = std::async(
+        kind == InputKind::json ? std::launch::deferred : std::launch::async, [&] { models.notes().load(); });
     Transcription transcription = kind == InputKind::json   ? from_json(read_file(path))
                                   : kind == InputKind::midi ? read_midi_file(path, models, options)
                                                             : hear_file(path, models, options);

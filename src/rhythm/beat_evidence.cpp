@@ -3,15 +3,17 @@
 #include "music/statistics.h"
 #include "rhythm/beat_search.h"
 #include "rhythm/metre_votes.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
 
 // Chosen on ASAP's validation split.
-#define period_weight TUNE(PW, 0.5)
-#define place_weight TUNE(BW, 0.5)
-#define phase_blur TUNE(PB, 0.6)  // classes: how far playing strays from the written phase
+constexpr double period_weight = 0.35;
+constexpr double place_weight = 0.3;
+constexpr double phase_blur = 0.7;  // classes: how far playing strays from the written phase
+
+constexpr double silent_beat_cost = 0.3;
+constexpr float least_probability = 0.005F;
 
 constexpr int phase_steps = 2 * phase_count;
 
@@ -20,14 +22,14 @@ std::array<float, phase_steps + 1> phase_scores(std::span<const float> phases) {
         std::array<float, phase_steps> weights{};
         for (int step = 0; step < phase_steps; ++step) {
             const double distance = std::remainder(step, phase_steps) / 2 / phase_blur;
-            weights.at(step) = static_cast<float>(std::exp(-distance * distance / 2) +
-                                                  TUNE(PT, 0.1) * std::exp(-distance * distance / 18));
+            weights.at(step) =
+                static_cast<float>(std::exp(-distance * distance / 2) + 0.1 * std::exp(-distance * distance / 18));
         }
         return weights;
     }();
     std::array<float, phase_steps + 1> scores{};
     for (int step = 0; step <= phase_steps; ++step) {
-        auto sum = static_cast<float>(TUNE(PF, 0.005));
+        float sum = least_probability;
         for (int phase = 0; phase < phase_count; ++phase)
             sum += phases[phase] * kernel[(step + phase_steps - 2 * phase) % phase_steps];
         scores.at(step) = std::log(sum);
@@ -76,7 +78,7 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
     }
     // The chords of a quick run say much the same, so each counts for less.
     for (const Seconds length : chord_lengths(chords))
-        weights_.push_back(static_cast<float>(std::pow(std::min(length, 0.5) / 0.2, TUNE(CW, 0.3))));
+        weights_.push_back(static_cast<float>(std::pow(std::min(length, 0.5) / 0.2, 0.3)));
     if (hints.pickup) {
         const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
         for (int step = 0; step <= phase_steps; ++step)
@@ -92,7 +94,7 @@ double BeatEvidence::timing_score(const BeatSpan& beat) const {
             const auto scores = periods_[std::clamp(chord, 0, periods_.rows() - 1)];
             return interpolate(scores, period) - std::ranges::max(scores);
         };
-        return period_weight * std::max(fit(beat.first - 1), fit(beat.first)) - TUNE(EB, 0.3);
+        return period_weight * std::max(fit(beat.first - 1), fit(beat.first)) - silent_beat_cost;
     }
     double score = 0;
     for (int chord = beat.first; chord < beat.last; ++chord) {

@@ -6,17 +6,17 @@
 #include "music/statistics.h"
 #include "music/steady_path.h"
 #include "rhythm/beat_evidence.h"
-#include "rhythm/tune.h"
 #include "rhythm/vocabulary.h"
 
 namespace earscore {
 namespace {
 
 // In nats, chosen on ASAP's validation split.
-#define tempo_change_cost TUNE(TC, 6)  // for each unit of log ratio
-#define off_chord_cost TUNE(OC, 1)
-#define irregular_bar_cost TUNE(IS, 10)
-#define level_change_cost TUNE(LC, 30)
+constexpr double tempo_change_cost = 6;  // for each unit of log ratio
+constexpr double off_chord_cost = 1.8;
+constexpr double irregular_bar_cost = 18;
+constexpr double level_change_cost = 60;
+constexpr double tempo_drift_cost = 10;
 constexpr double beam = 30;
 
 constexpr Seconds filler_spacing = 0.05;
@@ -251,17 +251,15 @@ std::vector<Seconds> steady_periods(const std::vector<Chord>& chords, const Tabl
         blocks.push_back(scores.rows() - 1);
         const auto periods = beat_heads::period.of(heads[chord]);
         for (int centre = 0; centre < period_count; ++centre) {
-            float near = static_cast<float>(TUNE(LF, 0.03));
+            float near = 0.1F;  // no chord may veto a level
             for (int i = std::max(0, centre - spread); i <= std::min(period_count - 1, centre + spread); ++i) {
                 near += periods[i] * (1 - static_cast<float>((i - centre) * (i - centre)) / 16);
             }
-            scores[blocks.back()][centre] += static_cast<float>(std::min(lengths[chord], 1.0)) *
-                                             (std::log(near) - static_cast<float>(TUNE(LB, 0) * period_step * centre));
+            scores[blocks.back()][centre] += static_cast<float>(std::min(lengths[chord], 1.0)) * std::log(near);
         }
     }
-    const std::vector<int> path = steady_path(scores, [](int from, int to) {
-        return std::abs(from - to) == 1 ? level_change_cost / TUNE(LD, 6) : level_change_cost;
-    });
+    const std::vector<int> path = steady_path(
+        scores, [](int from, int to) { return std::abs(from - to) == 1 ? tempo_drift_cost : level_change_cost; });
     std::vector<Seconds> periods;
     for (const int index : blocks) periods.push_back(period_of_class(path[index]));
     return periods;

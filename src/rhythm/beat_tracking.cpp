@@ -8,10 +8,11 @@
 #include "rhythm/beat_search.h"
 #include "rhythm/metre_votes.h"
 #include "rhythm/sequence_run.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
+
+constexpr int level_reach = 4;  // period classes: half way to the next metrical level
 
 std::vector<TimeSignature> signatures_of(const std::vector<Chord>& chords, const Table& heads, const Hints& hints) {
     if (hints.time_signature) return std::vector(chords.size(), *hints.time_signature);
@@ -37,6 +38,17 @@ void settle_taps(Hints& hints, Seconds likely_period, int likely_beats) {
     if (!std::ranges::all_of(hints.taps, &Tap::downbeat)) hints.tempo.reset();
 }
 
+/// Whether more than a seventh of the network's belief lies at other levels than these.
+bool wavers(const Table& heads, const std::vector<Seconds>& periods) {
+    double belief = 0;
+    for (int chord = 0; chord < heads.rows(); ++chord) {
+        const int centre = nearest(period_class(periods[chord]));
+        for (int i = std::max(0, centre - level_reach); i <= std::min(period_count - 1, centre + level_reach); ++i)
+            belief += beat_heads::period.of(heads[chord])[i];
+    }
+    return belief < 0.85 * heads.rows();
+}
+
 /// Each signature at the level that the chords who believe in it are counted in.
 std::vector<Reading> weigh_readings(const std::vector<Chord>& chords, const Table& heads) {
     const std::vector<Seconds> lengths = chord_lengths(chords);
@@ -51,7 +63,6 @@ std::vector<Reading> weigh_readings(const std::vector<Chord>& chords, const Tabl
                 belief[signature][i] += share * beat_heads::period.of(heads[chord])[i];
         }
     }
-    constexpr int level_reach = 4;  // classes: half way to the next level
     std::vector<Reading> readings;
     for (int signature = 0; signature < belief.rows(); ++signature) {
         for (int level = 0; level < 2; ++level) {
@@ -157,13 +168,8 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
                                hinted_period.value_or(median_gap(hints.taps) / signatures.front().beats()));
             }
         }
-        if (TUNE(P2, 1) > 0) {
-            Table second = listen([&](int chord) { return BeatCue{periods[chord], hints.time_signature}; });
-            const auto keep = static_cast<float>(hints.taps.empty() ? TUNE(MX, 0) : 0);
-            for (int row = 0; row < heads.rows(); ++row) {
-                for (int i = 0; i < heads.width(); ++i)
-                    heads[row][i] = keep * heads[row][i] + (1 - keep) * second[row][i];
-            }
+        if (!hints.taps.empty() || wavers(heads, periods)) {
+            heads = listen([&](int chord) { return BeatCue{periods[chord], hints.time_signature}; });
             signatures = signatures_of(chords, heads, hints);
         }
     }

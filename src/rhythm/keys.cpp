@@ -1,15 +1,16 @@
 #include "music/statistics.h"
 #include "music/steady_path.h"
 #include "rhythm/note_reading.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
 
 // Chosen on ASAP's validation split. Music leaves its key far more often than it changes its signature.
-#define key_change_cost TUNE(KC, 60)  // nats, where a second of music weighs 1
-#define least_probability TUNE(KF, 0.01)
-#define frame_weight TUNE(KE, 4)  // of the first and last seconds, which are seldom away from home
+constexpr double key_change_cost = 35;  // nats, where a second of music weighs 1
+constexpr double least_probability = 0.01;
+constexpr double frame_weight = 8;  // of the first and last seconds, which are seldom away from home
+
+constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
 /// Where the key may change.
 std::vector<Seconds> section_starts(const Performance& performance, const BeatGrid& grid) {
@@ -61,8 +62,8 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         }
     }
     std::vector<KeyChange> changes;
-    const std::vector<int> path = steady_path(
-        scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : TUNE(KD, 0.5)); });
+    const std::vector<int> path =
+        steady_path(scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : 0.5); });
     for (int section = 0; section < count(path); ++section) {
         if (section == 0 || path[section] != path[section - 1])
             changes.push_back({starts[section], {path[section] + flattest_key}});
@@ -94,7 +95,7 @@ std::vector<int> decide_spellings(const Performance& performance, const std::vec
             if (std::abs(alteration_of(spelling)) > 2) return -1.0;
             const double belief =
                 (1 - enharmonic) * probability(spelling) + enharmonic * probability(spelling + (fifths > 0 ? -12 : 12));
-            return (belief + 1e-3) * std::exp(-std::pow((spelling - fifths - 2.5) / TUNE(SW, 6), 2) / 2);
+            return (belief + 1e-3) * std::exp(-std::pow((spelling - fifths - 2.5) / spelling_spread, 2) / 2);
         };
         const int plain = nearest_spelling(performance.notes[note].pitch, fifths + 2);
         spellings.push_back(std::ranges::max({plain, plain - 12, plain + 12}, {}, score));

@@ -5,20 +5,24 @@
 
 #include "music/statistics.h"
 #include "music/steady_path.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
 
 // Costs are in nats, and were chosen on ASAP's validation split.
-#define metre_change_cost TUNE(MC, 25)
-#define irregular_bar_cost TUNE(IB, 9)
+constexpr double metre_change_cost = 40;
+constexpr double irregular_bar_cost = 14;
+constexpr double closing_bonus = 6;     // for ending on a downbeat
+constexpr double half_bar_doubt = 1.5;  // a beat
 constexpr double least_probability = 0.02;
 
 double bar_length_probability(std::span<const float> votes, int beats) {
     const int first = bar_place_class(beats, 0);
     return first < 0 ? 0 : std::reduce(votes.begin() + first, votes.begin() + first + beats);
 }
+
+/// The networks learn from excerpts, so they do not know that pieces mostly open at or next to a bar line.
+double opening_cost(int place, int beats) { return place == 0 ? 0 : place == beats - 1 ? 4 : place == 1 ? 6 : 12; }
 
 /// The score of a bar that starts at a beat. It may hang over either end of the piece.
 double bar_score(const std::vector<Table>& votes, int start, int length, int usual_length) {
@@ -29,6 +33,53 @@ double bar_score(const std::vector<Table>& votes, int start, int length, int usu
         }
     }
     return score;
+}
+
+BeatGrid likeliest_bars(const std::vector<Seconds>& beats, const std::vector<Table>& votes) {
+    const int size = count(beats);
+    Table mean(size, votes.front().width());
+    std::vector<Seconds> lengths;
+    for (int beat = 0; beat < size; ++beat) {
+        for (const Table& network : votes) {
+            for (int i = 0; i < mean.width(); ++i) mean[beat][i] += network[beat][i] / static_cast<float>(votes.size());
+        }
+        lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
+    }
+    const std::vector<TimeSignature> sections = choose_signatures(mean, lengths);
+
+    // The best bars up to each bar line; lines before the first beat and after the last are counted too.
+    constexpr int margin = 8;
+    struct Line {
+        double score = -std::numeric_limits<double>::infinity();
+        int length = 0;  // of the bar before it
+    };
+    std::vector<Line> lines(size + 2 * margin);
+    const int first_bar = sections.front().beats();
+    for (int place = 0; place < first_bar; ++place) lines[margin - place].score = -opening_cost(place, first_bar);
+    for (int start = 1 - margin; start < size; ++start) {
+        const int usual = sections[std::max(start, 0)].beats();
+        for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
+            if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
+            const double score = lines[margin + start].score + bar_score(votes, start, length, usual);
+            if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
+        }
+    }
+
+    BeatGrid grid{std::vector<Beat>(size)};
+    for (int end = size; end < size + margin; ++end) {
+        if (end - lines[margin + end].length == size - 1) lines[margin + end].score += closing_bonus;
+    }
+    int end = static_cast<int>(std::ranges::max_element(lines.begin() + margin + size, lines.end(), {}, &Line::score) -
+                               lines.begin()) -
+              margin;
+    while (end > 0) {
+        const int start = end - lines[margin + end].length;
+        const TimeSignature signature = sections[std::max(start, 0)].with_beats(end - start);
+        for (int beat = std::max(start, 0); beat < std::min(end, size); ++beat)
+            grid.beats[beat] = {beats[beat], beat == start, signature};
+        end = start;
+    }
+    return grid;
 }
 
 }  // namespace
@@ -49,8 +100,8 @@ std::array<float, known_signatures.size()> signature_scores(std::span<const floa
     std::array<float, known_signatures.size()> scores{};
     for (int i = 0; i < count(scores); ++i) {
         const double bar = bar_length_probability(votes, known_signatures.at(i).beats());
-        scores.at(i) = static_cast<float>(0.7 * std::log(vote_heads::signature.of(votes)[i] + TUNE(SF, 0.01)) +
-                                          0.3 * std::log(bar + 0.01));
+        scores.at(i) =
+            static_cast<float>(0.7 * std::log(vote_heads::signature.of(votes)[i] + 0.01) + 0.3 * std::log(bar + 0.01));
     }
     return scores;
 }
@@ -90,47 +141,23 @@ Table votes_by_beat(const Table& rows, int first_column, std::span<const double>
     return votes;
 }
 
-BeatGrid place_bars(const std::vector<Seconds>& beats, const std::vector<Table>& votes) {
-    const int size = count(beats);
-    Table mean(size, votes.front().width());
-    std::vector<Seconds> lengths;
-    for (int beat = 0; beat < size; ++beat) {
-        for (const Table& network : votes) {
-            for (int i = 0; i < mean.width(); ++i) mean[beat][i] += network[beat][i] / static_cast<float>(votes.size());
-        }
-        lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
-    }
-    const std::vector<TimeSignature> sections = choose_signatures(mean, lengths);
-
-    // The best bars up to each bar line; lines before the first beat and after the last are counted too.
-    constexpr int margin = 8;
-    struct Line {
-        double score = -std::numeric_limits<double>::infinity();
-        int length = 0;  // of the bar before it
-    };
-    std::vector<Line> lines(size + 2 * margin);
-    for (int start = 1 - sections.front().beats(); start <= 0; ++start) lines[margin + start].score = 0;
-    for (int start = 1 - margin; start < size; ++start) {
-        const int usual = sections[std::max(start, 0)].beats();
-        for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
-            if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
-            const double score = lines[margin + start].score + bar_score(votes, start, length, usual);
-            if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
+BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Table> votes) {
+    BeatGrid grid = likeliest_bars(beats, votes);
+    // The networks are half a bar out more often than a piece really begins on its third beat of four.
+    const auto is_other = [&](const Beat& beat) { return beat.signature != grid.beats.front().signature; };
+    const int regular = static_cast<int>(std::ranges::find_if(grid.beats, is_other) - grid.beats.begin());
+    if (grid.beats.front().signature.beats() != 4 || regular < 8 || !grid.beats[2].downbeat) return grid;
+    double loss = 0;
+    for (int start = 0; start + 4 <= regular; start += 4)
+        loss += bar_score(votes, start - 2, 4, 4) - bar_score(votes, start, 4, 4);
+    if (loss > half_bar_doubt * regular) return grid;
+    for (Table& network : votes) {
+        for (int beat = 0; beat < regular; ++beat) {
+            const auto places = network[beat].subspan(bar_place_class(4, 0), 4);
+            std::rotate(places.begin(), places.begin() + 2, places.end());
         }
     }
-
-    BeatGrid grid{std::vector<Beat>(size)};
-    int end = static_cast<int>(std::ranges::max_element(lines.begin() + margin + size, lines.end(), {}, &Line::score) -
-                               lines.begin()) -
-              margin;
-    while (end > 0) {
-        const int start = end - lines[margin + end].length;
-        const TimeSignature signature = sections[std::max(start, 0)].with_beats(end - start);
-        for (int beat = std::max(start, 0); beat < std::min(end, size); ++beat)
-            grid.beats[beat] = {beats[beat], beat == start, signature};
-        end = start;
-    }
-    return grid;
+    return likeliest_bars(beats, votes);
 }
 
 }  // namespace earscore

@@ -31,6 +31,6 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
 Table votes_by_beat(const Table& rows, int first_column, std::span<const double> positions, int beats);
 
 /// Draws bar lines through beats by their votes. A bar may be a beat short or long where the votes insist.
-BeatGrid place_bars(const std::vector<Seconds>& beats, const std::vector<Table>& votes);
+BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Table> votes);
 
 }  // namespace earscore

@@ -1,18 +1,19 @@
 #include <limits>
 #include <map>
+#include <set>
 
 #include "music/statistics.h"
 #include "rhythm/line.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
 
 // In nats, chosen on ASAP's validation split.
-#define complexity_cost TUNE(DC, 0.3)  // for each doubling of a beat's parts
-#define odd_tuplet_cost TUNE(DO, 1.5)
-#define join_weight TUNE(JW, 0.7)
-#define straying_cost TUNE(SC, 6)  // for the square of the beats between a note's played and written onset
+constexpr double complexity_cost = 0.5;  // for each doubling of a beat's parts
+constexpr double sparseness_cost = 3;
+constexpr double odd_tuplet_cost = 1.5;
+constexpr double join_weight = 0.7;
+constexpr double straying_cost = 6;  // for the square of the beats between a note's played and written onset
 constexpr double sequenced_straying_cost = 3000;
 constexpr double restrike_cost = 12;  // for one key twice in a chord
 constexpr double overtaking_cost = 6;
@@ -31,8 +32,7 @@ Scores point_scores(std::span<const float> beliefs) {
         for (int a = 0; a < point_count; ++a) {
             for (int b = 0; b < point_count; ++b) {
                 const double distance = std::remainder((beat_points.at(a) - beat_points.at(b)).to_double(), 1);
-                table.at(a).at(b) =
-                    a == b ? 1 : static_cast<float>(TUNE(NK, 0.03) * std::exp(-std::abs(distance) / 0.05));
+                table.at(a).at(b) = a == b ? 1 : static_cast<float>(0.03 * std::exp(-std::abs(distance) / 0.05));
             }
         }
         return table;
@@ -118,6 +118,9 @@ Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int pa
         placement.onsets[i] = Fraction(slot, parts) + beat;
         slot = origins[i * slots + slot];
     }
+    // A fine division that holds only a note or two is more likely uneven playing than a written rhythm.
+    const double used = count(std::set(placement.onsets.begin(), placement.onsets.end()));
+    placement.score -= sparseness_cost * std::max(0.0, std::log2(parts / (used + 1)) - 1);
     return placement;
 }
 

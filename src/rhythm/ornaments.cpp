@@ -2,7 +2,6 @@
 
 #include "music/statistics.h"
 #include "rhythm/line.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
@@ -10,6 +9,10 @@ namespace {
 constexpr Seconds slowest_stroke = 0.17;
 constexpr Seconds longest_grace = 0.5;  // from a grace note to its principal
 constexpr int shortest_trill = 5;       // strokes
+
+// Chosen on ASAP's validation split.
+constexpr double ornament_threshold = 0.42;
+constexpr double grace_threshold = 0.3;
 
 double belief(const Line& line, int note, Role role) {
     return line.reading.of(note, note_heads::role)[static_cast<int>(role)];
@@ -42,7 +45,7 @@ void find_trills(const Line& line, std::vector<NoteRhythm>& rhythms, std::vector
         if (strokes.size() < 3) continue;
         double unwritten = 0;
         for (const int stroke : strokes) unwritten += belief(line, stroke, Role::ornament) / (count(strokes) - 1);
-        if (unwritten < TUNE(OT, 0.5)) {
+        if (unwritten < ornament_threshold) {
             if (count(strokes) >= 2 * shortest_trill)
                 taken.insert(strokes.begin(), strokes.end());  // a measured tremolo
             continue;
@@ -68,7 +71,8 @@ void find_ornaments(const Line& line, std::vector<NoteRhythm>& rhythms, std::vec
         NoteRhythm& rhythm = rhythms[note];
         if (rhythm.role != Role::principal) continue;
         const bool leads_to_one = principal && *principal - line.note(note).onset < longest_grace;
-        if (leads_to_one && rhythm.ornament == Ornament::none && belief(line, note, Role::principal) < TUNE(GT, 0.4)) {
+        if (leads_to_one && rhythm.ornament == Ornament::none &&
+            belief(line, note, Role::principal) < grace_threshold) {
             rhythm.role = Role::grace;
         } else {
             principal = line.note(note).onset;

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "music/statistics.h"
+#include "rhythm/beat_tracking.h"
 #include "rhythm/metre_votes.h"
 #include "rhythm/note_reading.h"
 
@@ -27,6 +28,14 @@ bool notes_follow(const BeatGrid& grid, const Performance& performance) {
 bool bars_are_meant(const BeatGrid& grid, const Performance& performance, const Models& models) {
     constexpr double tolerance = 0.9;  // nats a beat, against the network's own choice
     if (std::ranges::count(grid.beats, TimeSignature{}, &Beat::signature) != count(grid.beats)) return true;
+    // Steady playing at another tempo can fall on the file's sixteenths or sextuplets too, but not its beats on the
+    // file's.
+    const std::vector<Beat> heard = find_beats(performance, find_chords(performance.notes), models, {}).grid.beats;
+    const auto is_shared = [&](const Beat& beat) {
+        return std::abs(std::remainder(grid.position_at(beat.time), 0.5)) < 0.08;
+    };
+    if (2 * std::ranges::count_if(heard, is_shared) <= count(heard)) return false;
+
     const Table votes = metre_votes(performance, grid, NoteReading(performance, grid, models));
     const int first_downbeat =
         static_cast<int>(std::ranges::find(grid.beats, true, &Beat::downbeat) - grid.beats.begin());
@@ -65,21 +74,6 @@ BeatGrid beats_under_notes(const BeatGrid& grid, const Performance& performance)
     };
     while (from > 0 && !downbeat_within()) --from;
     return {{grid.beats.begin() + from, grid.beats.begin() + to + 1}};
-}
-
-bool is_swung(const Transcription& transcription) {
-    std::vector<double> phases;
-    int off_beats = 0;
-    for (int note = 0; note < count(transcription.rhythms); ++note) {
-        const NoteRhythm& rhythm = transcription.rhythms[note];
-        if (rhythm.role != Role::principal || rhythm.onset.is_whole()) continue;
-        ++off_beats;
-        const double position = transcription.grid.position_at(transcription.performance.notes[note].onset);
-        if (rhythm.onset.denominator() == 2 && transcription.grid.beat_at(position).signature.beat_length() == 1) {
-            phases.push_back(position - static_cast<double>(rhythm.onset.floor()));
-        }
-    }
-    return count(phases) >= std::max(12, off_beats / 2) && median(phases) > 0.575;
 }
 
 }  // namespace earscore

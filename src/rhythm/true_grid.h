@@ -19,7 +19,4 @@ bool keys_fit(const std::vector<KeyChange>& keys, const Performance& performance
 /// The beats of a grid from the first note's to the last note's.
 BeatGrid beats_under_notes(const BeatGrid& grid, const Performance& performance);
 
-/// Whether the notes written half way through a beat were played well after it.
-bool is_swung(const Transcription& transcription);
-
 }  // namespace earscore

@@ -3,15 +3,15 @@
 
 #include "music/statistics.h"
 #include "rhythm/line.h"
-#include "rhythm/tune.h"
 
 namespace earscore {
 namespace {
 
 // In nats, chosen on ASAP's validation split.
-#define second_voice_cost TUNE(VC, 1.0)  // for two values in one chord
-#define rest_cost TUNE(RC, 0.3)          // for an end at which nothing begins
-#define reach_weight TUNE(RW, 0.7)
+constexpr double second_voice_cost = 1.0;  // for two values in one chord
+constexpr double rest_cost = 0.15;         // for an end at which nothing begins
+constexpr double reach_weight = 0.4;
+constexpr double fussy_rest_cost = 3;  // for a tiny rest, or one after an ornament
 constexpr double forbidden = -1000;
 
 class ValueChooser {
@@ -81,6 +81,13 @@ private:
         return ends;
     }
 
+    /// Whether the note, or the rest after it, would be shorter than a sixteenth.
+    bool leaves_a_speck(Fraction onset, Fraction end) const {
+        const auto next = chords_.upper_bound(end);
+        const Fraction shorter = next == chords_.end() ? end - onset : std::min(end - onset, next->first - end);
+        return shorter * line_.grid.beat_at(end.to_double()).signature.beat_length() < Fraction(1, 4);
+    }
+
     void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
         const std::set<Fraction>& strikes = strikes_.at(line_.note(note).pitch);
         const auto restrike = strikes.upper_bound(onset);
@@ -89,7 +96,8 @@ private:
             const End& end = ends[i];
             double score = std::log(line_.reading.of(note, note_heads::value)[end.value] + 1e-4) +
                            reach_weight * std::log(line_.reading.of(note, note_heads::reach)[end.reach] + 1e-3);
-            if (end.reach == 0) score -= rest_cost;
+            if (end.reach == 0)
+                score -= least_ends_[note] > 0 || leaves_a_speck(onset, end.position) ? fussy_rest_cost : rest_cost;
             score -= 10 * std::max(0.0, least_end - end.position.to_double());
             scores[i] = static_cast<float>(restrike != strikes.end() && end.position > *restrike ? forbidden : score);
         }

@@ -107,7 +107,7 @@ inline constexpr Classes key = hand.then(15);
 inline constexpr Classes spelling = key.then(35);
 inline constexpr Classes bar_place = spelling.then(bar_place_count);
 inline constexpr Classes signature = bar_place.then(known_signatures.size());
-inline constexpr Classes level = signature.then(level_factors.size());  ///< given beats to a written beat
+inline constexpr Classes level = signature.then(level_factors.size());  ///< given beats to a written one; only taught
 inline constexpr std::array all{point, joins, value, reach, role, hand, key, spelling, bar_place, signature, level};
 }  // namespace note_heads
 

@@ -25,7 +25,7 @@ LabelledPiece draw_version(const LabelledPiece& whole, Source source, int notes,
         }
         piece = play(piece, pianist, random);
     } else {
-        stretch(piece, std::exp(random.normal(0.13) + 0.02));
+        stretch(piece, std::exp(random.normal(0.09)));
     }
     transpose(piece, random);
     blur(piece, random);

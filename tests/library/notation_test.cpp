@@ -14,7 +14,7 @@ std::string signs(const Voice& voice) {
         text += text.empty() ? "" : " ";
         if (!event.beams.empty() && event.beams[0] == Beam::begin) text += "[";
         text += (event.value == 0 ? "bar" : to_string(Fraction(4) / event.value)) + (event.heads.empty() ? "r" : "") +
-                (event.dotted ? "." : "") + (event.tuplet ? "t" : "");
+                std::string(event.dots, '.') + (event.tuplet ? "t" : "");
         if (!event.heads.empty() && event.heads[0].tied_on) text += "~";
         if (!event.beams.empty() && event.beams[0] == Beam::end) text += "]";
     }
@@ -47,6 +47,7 @@ TEST(Rhythm, LongNotesAreTiedFromTheLongestValue) {
     EXPECT_EQ(first_bar({{5, 2}, {3, 2}}), "2~ 8 4.");
     EXPECT_EQ(first_bar({{5, 2}, half}, {3, 4}), "2~ [8 8]");
     EXPECT_EQ(first_bar({3, 2}), "2. 4~");
+    EXPECT_EQ(first_bar({{7, 4}, fourth, {7, 8}, {1, 8}, 1}), "4.. 16 [8.. 32] 4");
 }
 
 TEST(Rhythm, CompoundMetreShowsItsDottedBeats) {

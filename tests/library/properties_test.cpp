@@ -28,7 +28,7 @@ void expect_full(const Voice& voice, const Bar& bar) {
         EXPECT_EQ(event.onset, now);
         now = now + event.duration;
         const Tuplet tuplet = event.tuplet.value_or(Tuplet{.actual = 1, .normal = 1});
-        const Fraction sign = event.value * (event.dotted ? Fraction(3, 2) : 1);
+        const Fraction sign = event.value * (Fraction(2) - Fraction(1, 1 << event.dots));
         EXPECT_EQ(event.value == 0 ? bar.signature.bar_length() : sign * Fraction(tuplet.normal, tuplet.actual),
                   event.duration);
         EXPECT_EQ(event.tuplet.has_value(), in_tuplet != tuplet.first);

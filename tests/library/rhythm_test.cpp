@@ -3,6 +3,7 @@
 #include "earscore/evaluation.h"
 #include "pieces.h"
 #include "rhythm/beat_tracking.h"
+#include "rhythm/swing.h"
 #include "rhythm/true_grid.h"
 #include "synthesis/pianist.h"
 
@@ -106,20 +107,42 @@ TEST(Hints, TheKeyHoldsThroughout) {
     EXPECT_EQ(notate(take).parts.at(0).bars.back().key, Key{-4});
 }
 
+TEST(TrueGrid, SteadyPlayingAtAnotherTempoIsNotOnIt) {
+    Transcription take = minuet_with({});
+    for (int note = 0; note < count(take.rhythms); ++note) {  // at 144, every eighth lies on a sextuplet of 120
+        const NoteRhythm& rhythm = take.rhythms[note];
+        take.performance.notes[note].onset = 1 + rhythm.onset.to_double() * 60 / 144;
+        take.performance.notes[note].offset = 1 + (rhythm.onset + rhythm.value).to_double() * 60 / 144;
+    }
+    sort_notes(take.performance.notes);
+    EXPECT_FALSE(bars_are_meant(written({{0, 1}, {40, 1}}).grid, take.performance, models()));
+}
+
 TEST(TrueGrid, ASequencedFileHasOneAndAFreeRecordingHasNot) {
     const Transcription sequenced = written({{0, 1}, {1, {1, 2}}, {{3, 2}, {1, 2}}, {2, 2}, {4, 4}});
     EXPECT_TRUE(notes_follow(sequenced.grid, sequenced.performance));
     EXPECT_FALSE(notes_follow(sequenced.grid, minuet()));
 }
 
-TEST(Swing, LongAndShortEighthsAreWrittenEven) {
+Transcription pairs_of_eighths(Fraction first) {
     std::vector<Written> notes;
     for (int beat = 0; beat < 16; ++beat)
-        notes.insert(notes.end(), {{beat, {1, 2}}, {Fraction(2 * beat + 1, 2), {1, 2}}});
-    Transcription take = written(notes);
-    EXPECT_FALSE(is_swung(take));
-    for (int note = 1; note < 32; note += 2) take.performance.notes[note].onset += 0.07;
-    EXPECT_TRUE(is_swung(take));
+        notes.insert(notes.end(), {{beat, first}, {first + beat, Fraction(1) - first}});
+    return written(notes);
+}
+
+TEST(Swing, EvenEighthsHaveNone) {
+    Transcription take = pairs_of_eighths({1, 2});
+    find_swing(take);
+    EXPECT_FALSE(take.swing);
+}
+
+TEST(Swing, LongAndShortEighthsAreWrittenEven) {
+    Transcription take = pairs_of_eighths({2, 3});
+    find_swing(take);
+    EXPECT_TRUE(take.swing);
+    for (const NoteRhythm& rhythm : take.rhythms) EXPECT_EQ(rhythm.value, Fraction(1, 2));
+    EXPECT_EQ(notate(take).parts.at(0).bars.at(0).marks.at(0).text, "Swing");
 }
 
 TEST(SimulatedPianist, PlaysEachNoteNearItsPlaceOnItsOwnBeats) {

@@ -84,7 +84,7 @@ def train(
         began = time.monotonic()
         parts = losses(step)
         network.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, error_if_nonfinite=True, foreach=True)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = run.rate * min(0.05 + progress / WARM_UP, 1, (1 - progress) / COOL_DOWN)

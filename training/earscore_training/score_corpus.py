@@ -93,7 +93,7 @@ def read_with_verovio(path: Path) -> tuple[list[ScoreNote], list[ScoreBar]]:
     toolkit.setOptions({"breaks": "none", "expandNever": True})
     if not toolkit.loadFile(str(path)):
         raise ValueError("Verovio cannot read it")
-    starts, ends, tempi, tempo = {}, {}, {}, UNMARKED_TEMPO
+    starts, ends, tempi, tempo = dict[str, float](), dict[str, float](), {}, UNMARKED_TEMPO
     for event in toolkit.renderToTimemap({"includeMeasures": True}):
         tempo = event.get("tempo", tempo)
         starts |= dict.fromkeys([*event.get("on", []), event.get("measureOn", "")], event["qstamp"])

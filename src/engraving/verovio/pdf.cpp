@@ -35,9 +35,10 @@ void earscore_engrave_pdf(const std::string& musicxml, std::string& pdf) {
     const std::unique_ptr<cairo_t, void (*)(cairo_t*)> canvas(cairo_create(surface.get()), cairo_destroy);
     cairo_pdf_surface_set_metadata(surface.get(), CAIRO_PDF_METADATA_CREATOR, "earscore");
     for (std::string& page : engrave_pages(musicxml)) {
-        constexpr std::string_view families = "Times, serif";  // librsvg takes the list for one name
+        // librsvg takes the list of families for one name, and drops the spaces in a tempo mark.
+        constexpr std::string_view families = R"("Times, serif")";
         if (const std::size_t at = page.find(families); at != std::string::npos)
-            page.replace(at, families.size(), "Times");
+            page.replace(at, families.size(), R"("Times" xml:space="preserve")");
         const std::unique_ptr<RsvgHandle, void (*)(void*)> drawing(
             rsvg_handle_new_from_data(reinterpret_cast<const guint8*>(page.data()), page.size(), nullptr),
             g_object_unref);

@@ -19,8 +19,13 @@ extern "C" {
 namespace earscore {
 namespace {
 
+template <auto release>
+struct Releaser {
+    void operator()(auto* pointer) const { release(&pointer); }
+};
+
 template <class T, auto release>
-using Owned = std::unique_ptr<T, decltype([](T* pointer) { release(&pointer); })>;
+using Owned = std::unique_ptr<T, Releaser<release>>;
 
 int check(int status, const std::string& failure) {
     if (status >= 0) return status;

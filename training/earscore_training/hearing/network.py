@@ -73,7 +73,7 @@ class HearingNetwork(nn.Module):
         self.heads.bias = nn.Parameter(torch.tensor([-5.0, -3.5, -3.0, 0.0]))
 
     def logits(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        """From (clips, frames, 1200): the keys' four heads as (clips, frames, 4, 88), and the pedal's as (clips, frames)."""
+        """From (clips, frames, 1200) to the keys' heads, (clips, frames, 4, 88), and the pedal's, (clips, frames)."""
         x = self.front(features.view(features.shape[0], -1, SEMITONES, CHANNELS).permute(0, 3, 1, 2)).relu()
         below = -PARTIALS[0] - FIRST_KEY
         x = functional.pad(x, (below, FIRST_KEY + KEYS + PARTIALS[-1] - SEMITONES))

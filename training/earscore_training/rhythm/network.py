@@ -13,7 +13,7 @@ class Layer(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
         self.recurrence = nn.LSTM(WIDTH, HIDDEN, bidirectional=True)
         self.out = nn.Linear(2 * HIDDEN, WIDTH)
-        self.dropout = nn.Dropout1d(DROPOUT)
+
         with torch.no_grad():
             for name, bias in self.recurrence.named_parameters():
                 if name.startswith("bias_hh"):  # memories start long, some as long as several bars
@@ -23,7 +23,7 @@ class Layer(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         heard = self.out(self.recurrence(self.norm(x))[0])
         if self.training:  # whole channels of a sequence are dropped
-            heard = heard * self.dropout(torch.ones(x.shape[1], WIDTH, 1, dtype=heard.dtype, device=x.device))[..., 0]
+            heard = heard * nn.functional.dropout(torch.ones_like(heard[0]), DROPOUT)
         result: Tensor = x + heard
         return result
 

@@ -155,10 +155,7 @@ def score_piece(score: CorpusScore, with_tune: bool, random: np.random.Generator
         return None
     notes = _hands(score, with_tune)
     quarters = np.array([start for start, _, _ in starts] + [score.bars[-1].start + score.bars[-1].length])
-    onsets, ends = (
-        np.interp(times, quarters, np.arange(len(quarters)))
-        for times in np.array([(n.onset, n.onset + n.value) for n, _ in notes]).T
-    )
+    onsets, ends = np.interp([(n.onset, n.onset + n.value) for n, _ in notes], quarters, np.arange(len(quarters))).T
     if len(distinct := np.unique(onsets.round(3))) < 32:
         return None
     # Without a tempo mark, the more notes a beat holds the longer it lasts, as in ASAP.

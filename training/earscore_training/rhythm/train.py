@@ -50,8 +50,8 @@ TASKS = {
         core.beat_head_sizes,
         {"phase": 1, "period": 0.5, "bar_place": 0.8, "signature": 0.15},
         rows=352,
-        asap_share=0.27,
-        pop_share=0.05,
+        asap_share=0.24,
+        pop_share=0.26,
         feature_dropout=0.06,
     ),
     "notes": Task(
@@ -72,8 +72,8 @@ TASKS = {
             "level": 0.15,
         },
         rows=384,
-        asap_share=0.36,
-        pop_share=0.02,
+        asap_share=0.33,
+        pop_share=0.13,
     ),
 }
 
@@ -136,7 +136,10 @@ def train_rhythm(run: Run, task: Task) -> None:
 
     def losses(step: int) -> dict[str, Tensor]:
         drawn = np.random.default_rng(step).choice(len(pieces), SEQUENCES, p=chances / chances.sum())
-        lessons = [task.lesson(*pieces[index], step * SEQUENCES + slot, task.rows) for slot, index in enumerate(drawn)]
+        lessons = [
+            task.lesson(piece, source, step * SEQUENCES + slot, task.rows)
+            for slot, (piece, source) in enumerate(pieces[index] for index in drawn)
+        ]
         features = torch.from_numpy(np.stack([lesson.features for lesson in lessons], 1)).to(run.device)
         targets = torch.from_numpy(np.stack([lesson.targets for lesson in lessons], 1)).to(run.device)
         kept = torch.rand(features.shape[1:], device=run.device) > task.feature_dropout
