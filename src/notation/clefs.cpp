@@ -37,6 +37,10 @@ std::vector<Placing> placings_for(const InstrumentStyle& style, int staff) {
     return {{Clef::bass}, {Clef::treble, 0, foreign_clef_cost}, {Clef::bass, -1, octave_bar_cost}};
 }
 
+bool begins_tied(const StaffBar& bar) {
+    return std::ranges::any_of(bar.voices, [](const Voice& voice) { return !voice.front().heads.empty() && voice.front().heads.front().tied_back; });
+}
+
 double reading_cost(const StaffBar& bar, const Placing& placing) {
     double cost = placing.cost;
     int chords = 0;
@@ -58,10 +62,13 @@ double reading_cost(const StaffBar& bar, const Placing& placing) {
 
 void add_clefs(ScorePart& part, int staff) {
     const std::vector<Placing> placings = placings_for(style_of(part.program), staff);
-    Table scores(count(part.bars), count(placings));
-    for (int bar = 0; bar < count(part.bars); ++bar) {
-        for (int i = 0; i < count(placings); ++i)
-            scores[bar][i] = static_cast<float>(-reading_cost(part.bars[bar].staves[staff], placings[i]));
+    // Nothing may change under a tie, so bars that are tied together share a row.
+    Table scores(0, count(placings));
+    std::vector<int> rows;
+    for (const Bar& bar : part.bars) {
+        if (!begins_tied(bar.staves[staff])) scores.append(std::vector<float>(placings.size()));
+        rows.push_back(scores.rows() - 1);
+        for (int i = 0; i < count(placings); ++i) scores[rows.back()][i] -= static_cast<float>(reading_cost(bar.staves[staff], placings[i]));
     }
     const auto change_cost = [&](int from, int to) {
         return (placings[from].clef != placings[to].clef ? clef_change_cost : 0) +
@@ -69,8 +76,8 @@ void add_clefs(ScorePart& part, int staff) {
     };
     const std::vector<int> path = steady_path(scores, change_cost);
     for (int bar = 0; bar < count(part.bars); ++bar) {
-        part.bars[bar].staves[staff].clef = placings[path[bar]].clef;
-        part.bars[bar].staves[staff].octave_shift = placings[path[bar]].octave_shift;
+        part.bars[bar].staves[staff].clef = placings[path[rows[bar]]].clef;
+        part.bars[bar].staves[staff].octave_shift = placings[path[rows[bar]]].octave_shift;
     }
 }
 

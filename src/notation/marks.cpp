@@ -109,7 +109,7 @@ void add_pedal_marks(const MarkedPart& part) {
         if (lifted && (down < *lifted || caught->first - part.transcription.grid.time_at(lifted->to_double()) < 0.3))
             down = *lifted;
         const Fraction up = next == onsets.end() ? end : next->second;
-        if (up <= down) continue;
+        if (up - down < Fraction(2, 3)) continue;
         part.add(down, {.kind = Mark::Kind::pedal_down});
         part.add(up, {.kind = Mark::Kind::pedal_up});
         lifted = up;

@@ -108,6 +108,14 @@ TEST(Clefs, ChangeForAPassageButNotForANote) {
     EXPECT_EQ(bars_in(score).at(4).staves.at(1).clef, Clef::treble);
 }
 
+TEST(Clefs, DoNotChangeUnderATie) {
+    std::vector<Written> notes{{0, 3, 36, Hand::left}, {3, 2, 60, Hand::left}};
+    for (int beat = 5; beat < 16; ++beat) notes.push_back({beat, 1, 79, Hand::left});
+    const Score score = notate(written(notes));
+    EXPECT_EQ(bars_in(score).at(0).staves.at(1).clef, bars_in(score).at(1).staves.at(1).clef);
+    EXPECT_EQ(bars_in(score).at(3).staves.at(1).clef, Clef::treble);
+}
+
 TEST(Clefs, VeryHighNotesGoUnderAnOctaveSign) {
     const Score score = notate(written({{0, 1, 98}, {1, 1, 100}, {2, 1, 101}, {3, 1, 103}}));
     EXPECT_EQ(bars_in(score).at(0).staves.at(0).octave_shift, 1);

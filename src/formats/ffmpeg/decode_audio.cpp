@@ -74,14 +74,20 @@ private:
                           reinterpret_cast<std::uint8_t*>(right_.data())};
         const int made =
             check(swr_convert(resampler_.get(), planes.data(), room, input, samples), "its sound cannot be resampled");
+        const bool was_silent = power_ < 1e-8;
         for (int i = 0; i < made; ++i) {
             if (!std::isfinite(left_[i] + right_[i])) left_[i] = right_[i] = 0;
             agreement_ += left_[i] * right_[i];
             power_ += left_[i] * left_[i] + right_[i] * right_[i];
         }
-        // A channel wired in reverse would cancel the other.
-        const float sign = agreement_ < -0.3 * power_ ? -1 : 1;
-        for (int i = 0; i < made; ++i) left_[i] = (left_[i] + sign * right_[i]) / static_cast<float>(channels_);
+        // A channel wired in reverse would cancel the other. Spaced microphones can seem so for a note or two, and
+        // a sudden turn would sound like an attack, so after the first sound the sign turns slowly.
+        if (was_silent) sign_ = agreement_ < -0.48 * power_ ? -1 : 1;
+        const float turn = (agreement_ < -0.3 * power_ ? -0.5F : 0.5F) / static_cast<float>(rate_);
+        for (int i = 0; i < made; ++i) {
+            sign_ = std::clamp(sign_ + turn, -1.0F, 1.0F);
+            left_[i] = (left_[i] + sign_ * right_[i]) / static_cast<float>(channels_);
+        }
         return std::span(left_).first(made);
     }
 
@@ -92,6 +98,7 @@ private:
     std::vector<float> left_, right_;
     double agreement_ = 0;
     double power_ = 0;
+    float sign_ = 1;  // of the right channel
 };
 
 Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file) {
