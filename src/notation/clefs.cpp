@@ -38,7 +38,9 @@ std::vector<Placing> placings_for(const InstrumentStyle& style, int staff) {
 }
 
 bool begins_tied(const StaffBar& bar) {
-    return std::ranges::any_of(bar.voices, [](const Voice& voice) { return !voice.front().heads.empty() && voice.front().heads.front().tied_back; });
+    return std::ranges::any_of(bar.voices, [](const Voice& voice) {
+        return !voice.front().heads.empty() && voice.front().heads.front().tied_back;
+    });
 }
 
 double reading_cost(const StaffBar& bar, const Placing& placing) {
@@ -68,7 +70,8 @@ void add_clefs(ScorePart& part, int staff) {
     for (const Bar& bar : part.bars) {
         if (!begins_tied(bar.staves[staff])) scores.append(std::vector<float>(placings.size()));
         rows.push_back(scores.rows() - 1);
-        for (int i = 0; i < count(placings); ++i) scores[rows.back()][i] -= static_cast<float>(reading_cost(bar.staves[staff], placings[i]));
+        for (int i = 0; i < count(placings); ++i)
+            scores[rows.back()][i] -= static_cast<float>(reading_cost(bar.staves[staff], placings[i]));
     }
     const auto change_cost = [&](int from, int to) {
         return (placings[from].clef != placings[to].clef ? clef_change_cost : 0) +

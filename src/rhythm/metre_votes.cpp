@@ -10,10 +10,11 @@ namespace earscore {
 namespace {
 
 // Costs are in nats, and were chosen on ASAP's validation split.
-constexpr double metre_change_cost = 40;
-constexpr double irregular_bar_cost = 14;
-constexpr double closing_bonus = 6;     // for ending on a downbeat
-constexpr double half_bar_doubt = 1.5;  // a beat
+constexpr double metre_change_cost = 80;
+constexpr double irregular_bar_cost = 22;
+constexpr double closing_bonus = 6;         // for ending on a downbeat
+constexpr double half_bar_doubt = 1.5;      // a beat
+constexpr double note_network_share = 0.7;  // of the say in where bars begin
 constexpr double least_probability = 0.02;
 
 double bar_length_probability(std::span<const float> votes, int beats) {
@@ -29,7 +30,10 @@ double bar_score(const std::vector<Table>& votes, int start, int length, int usu
     double score = length == usual_length ? 0 : -irregular_bar_cost;
     for (int beat = std::max(start, 0); beat < std::min(start + length, votes.front().rows()); ++beat) {
         for (const Table& network : votes) {
-            score += place_score(network[beat], usual_length, std::min(beat - start, usual_length - 1)) / count(votes);
+            const double weight = votes.size() == 1           ? 1
+                                  : &network == &votes.back() ? note_network_share
+                                                              : 1 - note_network_share;
+            score += place_score(network[beat], usual_length, std::min(beat - start, usual_length - 1)) * weight;
         }
     }
     return score;

@@ -30,7 +30,8 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
 /// `first_column` is where the votes begin in `rows`, and `positions` says where each row is on the grid.
 Table votes_by_beat(const Table& rows, int first_column, std::span<const double> positions, int beats);
 
-/// Draws bar lines through beats by their votes. A bar may be a beat short or long where the votes insist.
+/// Draws bar lines through beats by their votes: the beat network's, if there are any, and then the note network's.
+/// A bar may be short or long where the votes insist.
 BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Table> votes);
 
 }  // namespace earscore

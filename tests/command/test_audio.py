@@ -71,7 +71,9 @@ def test_range_length_and_sensitivity_narrow_the_notes(transcribed, audio):
 
 def test_channels_that_drift_out_of_phase_make_no_new_attack(transcribed, ffmpeg):
     def channel(lag):
-        return "exp(-t/2)*(" + "+".join(f"sin({partial}*2*PI*220*t+{lag})/{4 * partial}" for partial in range(1, 6)) + ")"
+        return (
+            "exp(-t/2)*(" + "+".join(f"sin({partial}*2*PI*220*t+{lag})/{4 * partial}" for partial in range(1, 6)) + ")"
+        )
 
     ffmpeg("-f", "lavfi", "-i", f"aevalsrc='{channel(0)}|{channel('min(2.6,1.5+8*t)')}':d=2", "wide.wav")
     assert [note["pitch"] for note in transcribed("wide.wav")["notes"]] == [57]
