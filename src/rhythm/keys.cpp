@@ -5,11 +5,13 @@
 namespace earscore {
 namespace {
 
-// Chosen on ASAP's validation split. Music leaves its key far more often than it changes its signature.
-constexpr double key_change_cost = 35;  // nats, where a second of music weighs 1
+// Chosen on ASAP's train and validation splits. Music leaves its key far more often than it changes its signature.
+constexpr double key_change_cost = 60;  // nats, where a second of music weighs 1
 constexpr double least_probability = 0.01;
-constexpr double frame_weight = 8;  // of the first and last seconds, which are seldom away from home
+constexpr double frame_weight = 3;  // of the first and last seconds, which are seldom away from home
 
+constexpr Seconds frame_length = 8;
+constexpr double home_bonus = 1.4;     // a second
 constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
 /// Where the key may change.
@@ -23,6 +25,25 @@ std::vector<Seconds> section_starts(const Performance& performance, const BeatGr
             starts.push_back(note.onset);
     }
     return starts;
+}
+
+/// The network hears only a stretch at a time, and so follows a piece into its dominant. But a piece that ends on
+/// the tonic of a key that it may have begun in is, as a rule, written in that key throughout.
+std::array<bool, note_heads::key.size> home_keys(const Performance& performance, const NoteReading& reading) {
+    const std::vector<Note>& notes = performance.notes;
+    const int final_bass =
+        std::ranges::min(std::span(notes).last(std::min<std::size_t>(notes.size(), 8)), {}, &Note::pitch).pitch % 12;
+    const auto opening =
+        std::ranges::upper_bound(notes, notes.front().onset + frame_length, {}, &Note::onset) - notes.begin();
+    std::array<bool, note_heads::key.size> homes{};
+    for (int key = 0; key < count(homes); ++key) {
+        double belief = 0;
+        for (int note = 0; note < opening; ++note) belief += reading.of(note, note_heads::key)[key];
+        const int fifths = key + flattest_key;
+        homes.at(key) = belief > 0.05 * static_cast<double>(opening) &&
+                        (pitch_class_of(fifths) == final_bass || pitch_class_of(fifths + 3) == final_bass);
+    }
+    return homes;
 }
 
 /// Weighs the two tonics' triads and the minor key's leading note; bass notes and the ends count most.
@@ -47,6 +68,7 @@ bool sounds_minor(const Performance& performance, const std::vector<Chord>& chor
 std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGrid& grid, const NoteReading& reading) {
     const std::vector<Seconds> starts = section_starts(performance, grid);
     const auto& chords = reading.chords;
+    const auto homes = home_keys(performance, reading);
     Table scores(count(starts), note_heads::key.size);
     for (int i = 0; i < count(chords); ++i) {
         const Seconds time = chords[i].time;
@@ -54,16 +76,17 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
             std::ranges::upper_bound(starts.begin() + 1, starts.end(), time + key_change_slack) - starts.begin() - 1;
         const Seconds length = std::min(1.0, i + 1 < count(chords) ? chords[i + 1].time - time : 1);
         const double weight =
-            length * (std::min(time - chords.front().time, chords.back().time - time) < 8 ? frame_weight : 1);
+            length *
+            (std::min(time - chords.front().time, chords.back().time - time) < frame_length ? frame_weight : 1);
         const auto keys = reading.of(chords[i].notes.front(), note_heads::key);
         for (int key = 0; key < count(keys); ++key) {
-            scores[static_cast<int>(section)][key] +=
-                static_cast<float>(weight * std::log(keys[key] + least_probability));
+            scores[static_cast<int>(section)][key] += static_cast<float>(
+                weight * std::log(keys[key] + least_probability) + (homes.at(key) ? length * home_bonus : 0));
         }
     }
     std::vector<KeyChange> changes;
     const std::vector<int> path =
-        steady_path(scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : 0.5); });
+        steady_path(scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : 0.35); });
     for (int section = 0; section < count(path); ++section) {
         if (section == 0 || path[section] != path[section - 1])
             changes.push_back({starts[section], {path[section] + flattest_key}});
