@@ -1,5 +1,5 @@
 # Verovio (LGPL) as a shared library, from the sources that script/setup unpacks.
-# Its own build compiles 300 files one by one, which takes a quarter of an hour on two cores.
+# Its own build compiles 300 files one by one; in batches and at -O1 it takes about a minute on two cores.
 set(verovio_root "${EARSCORE_DEPS}/verovio")
 if(NOT EXISTS "${verovio_root}/tools/c_wrapper.h")
   message(FATAL_ERROR "Verovio's sources are not in ${verovio_root}: run script/setup")

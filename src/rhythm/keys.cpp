@@ -95,6 +95,8 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
         changes[i].key.minor = sounds_minor(performance, chords, changes[i].key.fifths, changes[i].time, end);
     }
+    // An opening section may close anywhere; the end of the piece is the better witness.
+    if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;
     return changes;
 }
 

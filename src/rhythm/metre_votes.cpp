@@ -15,6 +15,7 @@ constexpr double irregular_bar_cost = 22;
 constexpr double closing_bonus = 6;         // for ending on a downbeat
 constexpr double half_bar_doubt = 1.5;      // a beat
 constexpr double note_network_share = 0.7;  // of the say in where bars begin
+constexpr double unusual_beat_cost = 0.8;   // a second
 constexpr double least_probability = 0.02;
 
 double bar_length_probability(std::span<const float> votes, int beats) {
@@ -114,7 +115,14 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
     Table scores(0, count(known_signatures));
     for (int row = 0; row < votes.rows(); ++row) {
         auto weighted = signature_scores(votes[row]);
-        for (float& score : weighted) score *= static_cast<float>(std::min(weights[row], 1.5));
+        for (int i = 0; i < count(weighted); ++i) {
+            const TimeSignature signature = known_signatures.at(i);
+            // 3/8, 3/2 and 3/4 sound alike. Old prints use them all, but today's readers expect quarters.
+            const bool is_usual =
+                signature.denominator == (signature.is_compound() ? 8 : 4) || signature == TimeSignature{2, 2};
+            weighted.at(i) =
+                static_cast<float>((weighted.at(i) - (is_usual ? 0 : unusual_beat_cost)) * std::min(weights[row], 1.5));
+        }
         scores.append(weighted);
     }
     std::vector<TimeSignature> signatures;
