@@ -35,7 +35,7 @@ public:
         XmlElement measure = parent.add("measure").with("number", bar.number);
         if (bar.number == 0) measure.with("implicit", "yes");
         write_attributes(measure, bar, index > 0 ? &part_.bars[index - 1] : nullptr);
-        for (const Mark& mark : bar.marks) write_mark(measure, bar, mark);
+        write_marks(measure, bar);
         for (int staff = 0; staff < count(bar.staves); ++staff) {
             const int shift = shift_at(index, staff);
             for (int voice = 0; voice < count(bar.staves[staff].voices); ++voice) {
@@ -105,7 +105,7 @@ private:
         }
     }
 
-    void write_chord_symbol(XmlElement measure, const Bar& bar, const Mark& mark) const {
+    static void write_chord_symbol(XmlElement measure, const Mark& mark) {
         XmlElement harmony = measure.add("harmony");
         const auto write_note = [&](const std::string& role, int spelling) {
             XmlElement note = harmony.add(role.c_str());
@@ -115,7 +115,6 @@ private:
         write_note("root", mark.number);
         harmony.add("kind", mark.text);
         if (mark.bass) write_note("bass", *mark.bass);
-        if (mark.onset != bar.start) harmony.add("offset", duration(mark.onset - bar.start));
     }
 
     static void write_tempo(XmlElement direction, Fraction beat, const Mark& mark) {
@@ -128,9 +127,20 @@ private:
         metronome.add("per-minute", mark.number);
     }
 
-    void write_mark(XmlElement measure, const Bar& bar, const Mark& mark) const {
+    /// Each is reached by <forward>, because MuseScore 3 ignores the <offset> of a pedal mark.
+    void write_marks(XmlElement measure, const Bar& bar) const {
+        Fraction now = bar.start;
+        for (const Mark& mark : bar.marks) {
+            if (mark.onset > now) measure.add("forward").add("duration", duration(mark.onset - now));
+            now = mark.onset;
+            write_mark(measure, bar, mark);
+        }
+        if (now > bar.start) measure.add("backup").add("duration", duration(now - bar.start));
+    }
+
+    static void write_mark(XmlElement measure, const Bar& bar, const Mark& mark) {
         using enum Mark::Kind;
-        if (mark.kind == chord_symbol) return write_chord_symbol(measure, bar, mark);
+        if (mark.kind == chord_symbol) return write_chord_symbol(measure, mark);
         XmlElement direction = measure.add("direction").with("placement", mark.kind == tempo ? "above" : "below");
         const bool pedal = mark.kind != tempo && mark.kind != dynamic;
         if (mark.kind == tempo) write_tempo(direction, bar.signature.beat_length(), mark);
@@ -139,7 +149,7 @@ private:
             const char* type = mark.kind == pedal_down ? "start" : "stop";
             direction.add("direction-type").add("pedal").with("type", type).with("line", "yes");
         }
-        if (mark.onset != bar.start) direction.add("offset", duration(mark.onset - bar.start)).with("sound", "yes");
+
         direction.add("staff", pedal ? count(bar.staves) : 1);
         if (mark.kind == tempo)
             direction.add("sound").with("tempo",

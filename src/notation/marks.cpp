@@ -15,6 +15,19 @@ int rounded_tempo(double tempo) {
     return std::max(1, step * nearest(tempo / step));
 }
 
+/// Notation programs hang a pedal mark on a note or rest of the lowest staff: this is the one sounding at a position.
+Fraction anchor_at(const MarkedPart& part, Fraction position) {
+    const int bar = bar_at(part.spans, position);
+    const BarSpan& span = part.spans[bar];
+    Fraction latest = part.part.bars[bar].start;
+    for (const Voice& voice : part.part.bars[bar].staves.back().voices) {
+        for (const Event& event : voice) {
+            if (event.onset <= (position - span.first_beat) * span.beat_length) latest = std::max(latest, event.onset);
+        }
+    }
+    return latest / span.beat_length + span.first_beat;
+}
+
 }  // namespace
 
 void MarkedPart::add(Fraction position, Mark mark) const {
@@ -105,10 +118,10 @@ void add_pedal_marks(const MarkedPart& part) {
         if (caught != onsets.begin() && span.down - std::prev(caught)->first < 0.6) --caught;
         const auto next = onsets.lower_bound(span.up - 0.15);
         if (caught == onsets.end() || span.up - span.down < shortest) continue;
-        Fraction down = caught->second;
+        Fraction down = anchor_at(part, caught->second);
         if (lifted && (down < *lifted || caught->first - part.transcription.grid.time_at(lifted->to_double()) < 0.3))
             down = *lifted;
-        const Fraction up = next == onsets.end() ? end : next->second;
+        const Fraction up = next == onsets.end() ? end : anchor_at(part, next->second);
         if (up - down < Fraction(2, 3)) continue;
         part.add(down, {.kind = Mark::Kind::pedal_down});
         part.add(up, {.kind = Mark::Kind::pedal_up});

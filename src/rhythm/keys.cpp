@@ -84,6 +84,9 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
                 weight * std::log(keys[key] + least_probability) + (homes.at(key) ? length * home_bonus : 0));
         }
     }
+    // Where a few notes leave the key open, the plainest signature wins.
+    for (int key = 0; key < scores.width(); ++key)
+        scores[0][key] -= static_cast<float>(40.0 * std::abs(key + flattest_key) / count(performance.notes));
     std::vector<KeyChange> changes;
     const std::vector<int> path =
         steady_path(scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : 0.35); });

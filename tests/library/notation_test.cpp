@@ -132,6 +132,14 @@ TEST(Marks, AShortNoteIsAStaccatoUnlessThePedalHoldsIt) {
     EXPECT_EQ(std::ranges::count(bars_in(score)[0].marks, Mark::Kind::pedal_down, &Mark::kind), 1);
 }
 
+TEST(Marks, AreReachedWithoutOffsets) {
+    Transcription take = written({{0, 1, 48, Hand::left}, {1, 1, 48, Hand::left}, {2, 2, 48, Hand::left}});
+    take.performance.pedal = {{1.52, 2}};
+    const std::string musicxml = to_musicxml(notate(take));
+    EXPECT_LT(musicxml.find("<forward>"), musicxml.find("<pedal"));
+    EXPECT_EQ(musicxml.find("<offset"), std::string::npos);
+}
+
 TEST(Marks, ChordSymbolsNameRootAndKind) {
     const Score score =
         notate(written({{0, 4, 50}, {0, 4, 65}, {0, 4, 69}, {4, 4, 43}, {4, 4, 62}, {4, 4, 65}, {4, 4, 71}}),

@@ -35,6 +35,10 @@ TEST(Stages, EachWorksOnItsOwn) {
         EXPECT_LE(rhythm.onset.denominator(), 2);
 }
 
+TEST(Stages, OneNoteGetsNoKeySignature) {
+    EXPECT_EQ(find_keys({.notes = {{1, 1.5, 60}}}, models()).at(0).key.fifths, 0);
+}
+
 TEST(Stages, VelocityDoesNotSwayHandsOrKeys) {
     Performance shaken = minuet();
     Random random(1);
