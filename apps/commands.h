@@ -1,14 +1,14 @@
 #pragma once
 
-// Each command takes its arguments, already parsed, and returns the exit status.
+// Each function adds a command with its options. What the command does is a callback, which sets `status`.
 
+#include <CLI/CLI.hpp>
 #include <filesystem>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "earscore/transcribe.h"
+#include "earscore/collection.h"
 
 namespace earscore::cli {
 
@@ -20,28 +20,56 @@ struct WrongCall : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-struct TranscribeArguments {
-    std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
-    std::string out_dir;
-    std::vector<std::string> formats{"musicxml", "pdf"};
-    std::string taps;
-    std::string models;
-    std::optional<std::string> title;
-    TranscribeOptions options;
-    NotationOptions notation;
-    bool force = false;
-    bool quantize = false;
+/// Throws any `Error` of `work` on as a `WrongCall`, after `prefix`.
+auto as_call(const auto& work, const std::string& prefix = "") {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw WrongCall(prefix + error.what());
+    }
+}
+
+void add_transcribe(CLI::App& app, int& status);
+void add_listen(CLI::App& app);
+void add_align(CLI::App& app);
+void add_dataset(CLI::App& app, int& status);
+void add_train(CLI::App& app);
+void add_evaluate(CLI::App& app, int& status);
+void add_explain(CLI::App& app, int& status);
+void add_serve(CLI::App& app);
+void add_manuals(CLI::App& app);
+
+/// The options that most commands have.
+struct Common {
+    std::string model_folder;
+    int threads = 0;
     bool quiet = false;
+
+    void add_to(CLI::App& command);
+    void add_model_to(CLI::App& command);
+    Models models() const;
 };
 
-struct EvaluateArguments {
-    std::string estimate;
-    std::string reference;
-    bool json = false;
+/// -o and --force.
+struct OutputArguments {
+    std::vector<std::string> paths;
+    bool force = false;
+
+    CLI::Option* add_to(CLI::App& command, const std::vector<Format>& formats);
+    /// Throws `WrongCall` for another format.
+    std::vector<Target> targets() const;
+    /// The same, and throws `Error` if one may not be written.
+    std::vector<Target> open(const std::vector<std::filesystem::path>& inputs) const;
+    void write(const std::vector<Target>& targets, const std::function<std::string(Format)>& bytes) const;
+
+private:
+    std::vector<Format> formats_;
 };
 
-int run(const TranscribeArguments& arguments);
-int run(const EvaluateArguments& arguments);
+/// Adds the library's options of one group, or of all.
+void add_settings(CLI::App& command, Settings& settings, std::string_view group = "");
+
+/// "a.pdf, a.mid".
+std::string names_of(const std::vector<Target>& targets);
 
 }  // namespace earscore::cli

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "commands.h"
 #include "earscore/evaluation.h"
+#include "formats/json_layout.h"
 #include "formats/text.h"
 #include "terminal.h"
 
@@ -11,7 +10,12 @@ namespace earscore::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+
+struct EvaluateArguments {
+    std::string estimate;
+    std::string reference;
+    bool json = false;
+};
 
 std::vector<FilePair> pairs_of(const EvaluateArguments& arguments) {
     for (const std::string& path : {arguments.estimate, arguments.reference}) {
@@ -22,7 +26,7 @@ std::vector<FilePair> pairs_of(const EvaluateArguments& arguments) {
     if (!fs::is_directory(arguments.estimate))
         return {{fs::path(arguments.estimate).stem(), arguments.estimate, arguments.reference}};
     std::vector<FilePair> pairs = pair_files(arguments.estimate, arguments.reference);
-    if (pairs.empty()) throw Error(arguments.estimate + ": holds no JSON, MIDI or TSV files");
+    if (pairs.empty()) throw Error(arguments.estimate + ": holds no JSON, MIDI, TSV, TXT or NPY files");
     return pairs;
 }
 
@@ -62,8 +66,6 @@ void print_table(const Json& files, const Json& means) {
     print_row("mean", percentages(means));
 }
 
-}  // namespace
-
 int run(const EvaluateArguments& arguments) {
     int status = 0;
     Json files = Json::object();
@@ -85,6 +87,21 @@ int run(const EvaluateArguments& arguments) {
         print_table(files, means_of(files));
     }
     return status;
+}
+
+}  // namespace
+
+void add_evaluate(CLI::App& app, int& status) {
+    const auto arguments = std::make_shared<EvaluateArguments>();
+    CLI::App& command = *app.add_subcommand("evaluate", "Compare an estimate with a reference");
+    command.add_option("estimate", arguments->estimate, "A JSON, MIDI, TSV or multi-pitch file, or a folder of them")
+        ->required()
+        ->type_name("PATH");
+    command.add_option("reference", arguments->reference, "The same; in folders, files are paired by name")
+        ->required()
+        ->type_name("PATH");
+    command.add_flag("--json", arguments->json, "Print JSON, not a table");
+    command.callback([arguments, &status] { status = run(*arguments); });
 }
 
 }  // namespace earscore::cli

@@ -1,13 +1,13 @@
 #pragma once
 
-// What the commands print on standard error.
+// What the commands print on standard error. Any thread may call these.
 
 #include <chrono>
 #include <string>
 
 namespace earscore::cli {
 
-/// Prints one line. Control characters, which file names may hold, are not passed on to the terminal.
+/// Prints one line, in place of any progress bar. Control characters, which file names may hold, are not passed on.
 void say(const std::string& line);
 
 /// The same, after the program's name.
@@ -19,18 +19,15 @@ public:
     explicit ProgressBar(std::string label) : label_(std::move(label)) {}
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar() { wipe(); }
+    ~ProgressBar();
 
-    void show(const std::string& step, double share);
-    void wipe();
+    void show(double share);
 
 private:
     using Clock = std::chrono::steady_clock;
 
     std::string label_;
-    std::string step_;
     Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(250);
-    bool visible_ = false;
 };
 
 }  // namespace earscore::cli

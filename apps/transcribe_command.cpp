@@ -1,105 +1,99 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "formats/input_kind.h"
-#include "jobs.h"
+#include "commands.h"
 #include "terminal.h"
 
 namespace earscore::cli {
 namespace {
 
-constexpr double hearing_share = 0.8;  // of the progress bar
+namespace fs = std::filesystem;
 
-std::string summary(const Transcription& transcription, const Score& score, const Job& job) {
-    const std::vector<Bar>& bars = score.parts.front().bars;
-    const Bar& opening = bars[bars.front().number == 0 ? 1 : 0];
-    const int tempo = std::ranges::find(bars.front().marks, Mark::Kind::tempo, &Mark::kind)->number;
-    std::string line = fmt::format("{}: {}, {}, {} beats a minute, {} bar{} ->", job.input.string(),
-                                   to_string(transcription.keys.front().key), to_string(opening.signature), tempo,
-                                   bars.back().number, bars.back().number == 1 ? "" : "s");
-    for (const Target& target : job.targets)
-        line += (&target == job.targets.data() ? " " : ", ") + target.path.string();
-    return line;
-}
+struct TranscribeArguments {
+    std::vector<std::string> inputs;
+    OutputArguments outputs;
+    std::string out_dir;
+    std::vector<std::string> formats{"musicxml", "pdf"};
+    std::string taps;
+    std::string report;
+    Common common;
+    Settings settings;
+};
 
-std::vector<OutputFile> render(const Transcription& transcription, const Score& score, const Job& job,
-                               MidiTiming timing) {
-    std::string musicxml;
-    const auto xml = [&]() -> const std::string& {
-        return musicxml.empty() ? musicxml = to_musicxml(score) : musicxml;
-    };
-    const auto bytes = [&](Format format) {
-        switch (format) {
-            case Format::mxl: return to_mxl(xml());
-            case Format::pdf: return to_pdf(xml());
-            case Format::svg: return to_svg(xml());
-            case Format::mid: return to_midi(transcription, timing);
-            case Format::json: return to_json(transcription);
-            case Format::tsv: return to_tsv(transcription);
-            default: return xml();
-        }
-    };
-    std::vector<OutputFile> files;
-    for (const Target& target : job.targets) files.push_back({target.path, bytes(target.format)});
-    return files;
-}
-
-void carry_out(const Job& job, const TranscribeArguments& arguments, TranscribeOptions options, const Models& models) {
-    if (!job.targets.empty()) kind_of(job.input);  // an input that cannot be read is the first thing to know
-    if (!job.obstacle.empty()) throw Error(job.obstacle);
-    ProgressBar bar(job.input.filename());
-    std::vector<std::string> remarks;
-    options.remark = [&](const std::string& remark) { remarks.push_back(job.input.string() + ": " + remark); };
-    if (!arguments.quiet) options.progress = [&](double share) { bar.show("listening", hearing_share * share); };
-    Transcription transcription = transcribe(job.input, models, options);
-    if (arguments.title) transcription.title = *arguments.title;
-
-    if (!arguments.quiet) bar.show("writing", (1 + hearing_share) / 2);
-    const Score score = notate(transcription, arguments.notation);
-    const std::vector<OutputFile> files =
-        render(transcription, score, job, arguments.quantize ? MidiTiming::written : MidiTiming::performed);
-    std::error_code reported_on_writing;
-    for (const OutputFile& file : files)
-        std::filesystem::create_directories(file.path.parent_path(), reported_on_writing);
-    write_files(files, arguments.force ? Existing::replace : Existing::keep);
-
-    bar.wipe();
-    for (const std::string& remark : remarks) complain(remark);
-    if (const double cents = transcription.tuning.value_or(0); std::abs(cents) > 35) {
-        complain(fmt::format("{}: tuned {:+.0f} cents from A = 440 Hz, so the score may be a semitone out",
-                             job.input.string(), cents));
+std::vector<Job> plan(const TranscribeArguments& arguments) {
+    const std::vector<fs::path> inputs(arguments.inputs.begin(), arguments.inputs.end());
+    if (!arguments.outputs.paths.empty()) {
+        if (std::error_code error; inputs.size() > 1 || fs::is_directory(inputs.front(), error))
+            throw WrongCall("-o takes one input file; for several, use --out-dir");
+        return {{inputs.front(), arguments.outputs.targets(), arguments.outputs.force ? Rerun::replace : Rerun::fail}};
     }
-    if (!arguments.quiet) say(summary(transcription, score, job));
+    if (std::ranges::count(inputs, "-") > 0) throw WrongCall("standard input has no name; give the outputs with -o");
+    std::vector<Format> formats;
+    for (const std::string& name : arguments.formats)
+        formats.push_back(as_call([&] { return parse_format(name, Outputs::formats()); }, "--format " + name + ": "));
+    return plan_jobs(inputs, arguments.out_dir, formats, arguments.outputs.force);
+}
+
+void tell(const Job& job, const Outcome& outcome, bool quiet) {
+    const std::string name = job.input.string() + ": ";
+    for (const std::string& remark : outcome.remarks) complain(name + remark);
+    if (outcome.status == Outcome::failed) complain(name + outcome.message);
+    if (outcome.status == Outcome::written && !quiet) say(name + outcome.message + " -> " + names_of(job.targets));
+}
+
+int run(TranscribeArguments arguments) {
+    as_call([&] { check_settings(arguments.settings); });
+    const std::vector<Job> jobs = plan(arguments);
+    TranscribeOptions& options = arguments.settings.transcribe;
+    if (!arguments.taps.empty()) options.hints.taps = naming(arguments.taps, [&] { return read_taps(arguments.taps); });
+    options.hearing.threads = arguments.common.threads;
+    // A rerun brings its own report up to date; any other file is safe from it.
+    if (!arguments.report.empty() && !is_job_report(arguments.report)) {
+        std::vector<fs::path> inputs{arguments.taps};
+        for (const Job& job : jobs) inputs.push_back(job.input);
+        open_targets({{arguments.report}}, inputs, arguments.outputs.force ? Rerun::replace : Rerun::fail);
+    }
+
+    ProgressBar bar(jobs.size() == 1 ? jobs.front().input.filename().string() : fmt::format("{} files", jobs.size()));
+    if (!arguments.common.quiet) options.progress = [&](double share) { bar.show(share); };
+    const auto finished = [&](const Job& job, const Outcome& outcome) { tell(job, outcome, arguments.common.quiet); };
+    const std::vector<Outcome> outcomes =
+        run_jobs(jobs, arguments.common.models(), arguments.settings, finished, {arguments.taps});
+
+    if (!arguments.report.empty()) write_files({{arguments.report, to_report(jobs, outcomes)}}, Existing::replace);
+    const auto tally = [&](Outcome::Status status) { return std::ranges::count(outcomes, status, &Outcome::status); };
+    if ((jobs.size() > 1 || tally(Outcome::skipped) > 0) && !arguments.common.quiet) {
+        say(fmt::format("{} written, {} failed, {} done before{}", tally(Outcome::written), tally(Outcome::failed),
+                        tally(Outcome::skipped), tally(Outcome::skipped) > 0 ? " (--force does them again)" : ""));
+    }
+    return tally(Outcome::failed) > 0 ? failed_input : 0;
 }
 
 }  // namespace
 
-int run(const TranscribeArguments& arguments) {
-    TranscribeOptions options = arguments.options;
-    if (options.from >= options.to) throw WrongCall("--from must come before --to");
-    if (const Hints& hints = options.hints;
-        hints.pickup && hints.time_signature && *hints.pickup >= hints.time_signature->beats()) {
-        throw WrongCall("--pickup must be shorter than a bar");
-    }
-    const std::vector<Job> jobs = plan_jobs(arguments);
-    try {
-        if (!arguments.taps.empty()) options.hints.taps = read_taps(arguments.taps);
-    } catch (const Error& error) {
-        throw Error(arguments.taps + ": " + error.what());
-    }
-    const Models models = arguments.models.empty() ? Models() : Models(arguments.models);
-
-    int status = 0;
-    for (const Job& job : jobs) {
-        try {
-            carry_out(job, arguments, options, models);
-        } catch (const std::exception& error) {
-            complain(job.input.string() + ": " + error.what());
-            status = failed_input;
-        }
-    }
-    return status;
+void add_transcribe(CLI::App& app, int& status) {
+    const auto arguments = std::make_shared<TranscribeArguments>();
+    CLI::App& command = *app.add_subcommand("transcribe", "Write the score of a recording or a MIDI performance");
+    command
+        .add_option("input", arguments->inputs,
+                    "Audio, video, MIDI or earscore's JSON; folders of them; or - for standard input")
+        ->required()
+        ->type_name("PATH");
+    CLI::Option* output = arguments->outputs.add_to(command, Outputs::formats());
+    command.add_option("--out-dir", arguments->out_dir, "Write here, not beside the inputs")
+        ->type_name("FOLDER")
+        ->excludes(output);
+    command.add_option("--format", arguments->formats, "Any of those extensions (default: musicxml,pdf)")
+        ->type_name("LIST")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(output);
+    command.add_option("--report", arguments->report, "Write what became of each input, as TSV")->type_name("FILE");
+    arguments->common.add_to(command);
+    add_settings(command, arguments->settings);
+    command.add_option("--beats", arguments->taps, "Tapped beats or downbeats: a time in seconds on each line")
+        ->type_name("FILE")
+        ->group("Hints");
+    command.callback([arguments, &status] { status = run(*arguments); });
 }
 
 }  // namespace earscore::cli

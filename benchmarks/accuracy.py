@@ -13,25 +13,27 @@ from material import Material, read_rows
 
 BEATS = ["beat_f", "downbeat_f"]
 NOTATION = ["found", "staff", "spelling", "key", "time_signature", "interval_scaled", "value_scaled", "barline_f1"]
+HEARING = ["onset_f1", "offset_f1", "velocity_f1", "frame_f1", "frame_accuracy"]
 MV2H = ["mv2h_pitch", "mv2h_voice", "mv2h_metre", "mv2h_value", "mv2h_harmony", "mv2h"]
-UNHEARD_PIANO = "/usr/share/sounds/sf2/TimGM6mb.sf2"  # its acoustic piano is not among the training instruments
 
 
-def hearing(material: Material, split: str) -> None:
+def hearing_rows(material: Material, split: str, *options: str) -> list[list[str]]:
     recordings, out = material.recordings("train" if split == "validation" else split), material.work / f"heard-{split}"
-    transcribe(recordings, out, "mid")
+    transcribe(recordings, out, "mid", *options)
     files = evaluate(out, recordings[0].parent)
     groups = {
         "MAPS": [name for name in files if name.startswith("maps")],
         "Bach10 quartets": [name for name in files if name.endswith("mix")],
         "Bach10 solos": [name for name in files if name.startswith("bach10") and not name.endswith("mix")],
     }
-    columns = ["onset_f1", "offset_f1", "velocity_f1", "frame_f1", "frame_accuracy"]
-    rows = [
-        [label, str(len(names)), *mean_percentages((files[name] for name in names), columns)]
+    return [
+        [label, str(len(names)), *mean_percentages((files[name] for name in names), HEARING)]
         for label, names in groups.items()
     ]
-    print_table(["Recordings", "files", *columns], rows)
+
+
+def hearing(material: Material, split: str) -> None:
+    print_table(["Recordings", "files", *HEARING], hearing_rows(material, split))
 
 
 def score_one(musicxml: Path, notes: Path) -> Figures:
@@ -121,35 +123,12 @@ def pop(material: Material, split: str) -> None:
 
 
 def chain(material: Material, split: str) -> None:
-    """The first performance of every third piece, rendered by FluidSynth, then heard and written."""
-    truth, sound = material.asap(split), material.work / f"rendered-{split}"
-    pieces = {
-        notes.name.rsplit("_", 1)[0]: notes.name.removesuffix(".notes.tsv")
-        for notes in sorted(truth.glob("*.notes.tsv"), reverse=True)
-    }
-    names = sorted(pieces.values())[::3]
-    sound.mkdir(exist_ok=True)
-    for name in names:
-        if not (wave := sound / f"{name}.wav").exists():
-            subprocess.run(
-                [
-                    "fluidsynth",
-                    "-niq",
-                    "-C0",
-                    "-r22050",
-                    "-F",
-                    sound / "partial.wav",
-                    UNHEARD_PIANO,
-                    truth / f"{name}.mid",
-                ],
-                check=True,
-                capture_output=True,
-            )
-            (sound / "partial.wav").rename(wave)
+    """Performances rendered as sound, then heard and written."""
+    truth, sounds = material.asap(split), material.rendered(split)
     rows = []
     for label, inputs in (
-        ("From MIDI", [truth / f"{name}.mid" for name in names]),
-        ("From audio", [sound / f"{name}.wav" for name in names]),
+        ("From MIDI", [truth / f"{sound.stem}.mid" for sound in sounds]),
+        ("From audio", sounds),
     ):
         files = written_figures(inputs, truth, material.work / f"chain-{split}").values()
         rows.append([label, str(len(files)), *mean_percentages(files, BEATS + NOTATION)])

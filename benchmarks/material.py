@@ -2,12 +2,19 @@
 
 import argparse
 import csv
+import subprocess
 import sys
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PEERS = ROOT / "build/peers/bin"
+UNHEARD_PIANO = "/usr/share/sounds/sf2/TimGM6mb.sf2"  # its acoustic piano is not among the training instruments
+
+
+def ffmpeg(*arguments: str | Path) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], check=True)
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -43,16 +50,38 @@ class Material:
         folder = self.shared / "data/recordings"
         return [folder / f"{row['name']}.opus" for row in read_rows(folder / "index.tsv") if row["split"] == split]
 
+    def _asap_source(self, split: str) -> Path:
+        return unpack(self.shared / f"data/asap/asap_{split}.tar.xz", self.work / f"asap-{split}-source")
+
     def asap(self, split: str = "test") -> Path:
         """A folder of NAME.mid, NAME.beats.tsv and NAME.notes.tsv."""
         import asap_truth
 
         folder, partial = self.work / f"asap-{split}", self.work / "asap.partial"
         if not folder.exists():
-            source = unpack(self.shared / f"data/asap/asap_{split}.tar.xz", self.work / f"asap-{split}-source")
-            asap_truth.main(source, self.shared / "data/asap/splits.tsv", split, partial)
+            asap_truth.main(self._asap_source(split), self.shared / "data/asap/splits.tsv", split, partial)
             partial.rename(folder)
         return folder
+
+    def asap_score(self, performance: str, split: str = "test") -> Path:
+        """The MusicXML of a performance in `asap`, if there is one."""
+        for row in read_rows(self.shared / "data/asap/splits.tsv"):
+            if row["performance"].removesuffix(".mid").replace("/", "_") == performance:
+                return (self._asap_source(split) / row["performance"]).with_name("xml_score.musicxml")
+        raise KeyError(performance)
+
+    def rendered(self, split: str = "test") -> list[Path]:
+        """The first performance of every third piece of ASAP, played by FluidSynth."""
+        truth, folder = self.asap(split), self.work / f"rendered-{split}"
+        names = [notes.name.removesuffix(".notes.tsv") for notes in sorted(truth.glob("*.notes.tsv"), reverse=True)]
+        waves = [folder / f"{name}.wav" for name in sorted({name.rsplit("_", 1)[0]: name for name in names}.values())]
+        folder.mkdir(exist_ok=True)
+        for wave in waves[::3]:
+            if not wave.exists():
+                options = ["-niq", "-C0", "-r22050", "-F", str(folder / "partial.wav"), UNHEARD_PIANO]
+                subprocess.run(["fluidsynth", *options, truth / f"{wave.stem}.mid"], check=True, capture_output=True)
+                (folder / "partial.wav").rename(wave)
+        return waves[::3]
 
     def pop(self, split: str = "test") -> Path:
         """A folder of NAME.mid, flattened to seconds, and NAME.beats.tsv."""

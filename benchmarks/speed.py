@@ -1,49 +1,20 @@
-"""Times whole processes beside Basic Pitch and MuseScore. Run it on an idle machine."""
+"""Times whole processes beside Basic Pitch, MuseScore and synctoolbox. Run it on an idle machine."""
 
 import argparse
-import os
-import shutil
 import statistics
-import subprocess
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from figures import EARSCORE, print_table
-from material import ROOT, Material
+from long_inputs import piano_audio, piano_score
+from material import PEERS, ROOT, Material, ffmpeg
+from timing import Command, cost_of
 
-Command = Sequence[str | Path]
-
-
-@dataclass
-class Cost:
-    cpu: float  # seconds
-    clock: float
-    megabytes: float
-
-
-def cost_of(commands: list[Command], out: Path) -> Cost:
-    """Times are summed over the commands; memory is the largest's."""
-    total = Cost(0, 0, 0)
-    for command in commands:
-        shutil.rmtree(out, ignore_errors=True)
-        out.mkdir()
-        began = time.perf_counter()
-        environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
-        process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status != 0 or not any(out.iterdir()):
-            raise RuntimeError(f"this failed: {command}")
-        total.clock += time.perf_counter() - began
-        total.cpu += usage.ru_utime + usage.ru_stime
-        total.megabytes = max(total.megabytes, usage.ru_maxrss / 1024)
-    return total
+Tasks = dict[str, dict[str, list[Command]]]  # for each task, each runner's commands
 
 
 def race(task: str, runners: dict[str, list[Command]], out: Path, rounds: int) -> list[list[str]]:
-    """The runners take turns. The first round warms caches and is not counted; of the rest, the median is."""
-    costs = [{name: cost_of(commands, out) for name, commands in runners.items()} for _ in range(rounds + 1)][1:]
+    """The runners take turns. The median counts, so from three rounds on a cold cache does not."""
+    costs = [{name: cost_of(commands, out) for name, commands in runners.items()} for _ in range(rounds)]
     rows = []
     for name in runners:
         cpu, clock, megabytes = (
@@ -53,42 +24,66 @@ def race(task: str, runners: dict[str, list[Command]], out: Path, rounds: int) -
     return rows
 
 
-def piano_audio(material: Material, seconds: int) -> Path:
-    """The MAPS test recordings end to end, as a CD would hold them."""
-    path, pieces = (
-        material.work / f"piano-{seconds}.wav",
-        [path for path in material.recordings() if "maps" in path.name],
-    )
-    if not path.exists():
-        inputs = [word for piece in pieces for word in ("-i", str(piece))]
-        options = ["-filter_complex", f"concat=n={len(pieces)}:v=0:a=1", "-t", str(seconds), "-ar", "44100", "-ac", "2"]
-        subprocess.run(["ffmpeg", "-v", "error", *inputs, *options, path], check=True)
-    return path
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser("benchmarks/run speed", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    material, options = Material.from_arguments(parser)
-    out = material.work / "timed"
-
+def transcription(material: Material, out: Path) -> Tasks:
     def earscore(source: Path, extension: str) -> Command:
         return [EARSCORE, "transcribe", source, "-o", out / f"a.{extension}"]
 
     five, performances = piano_audio(material, 300), sorted(material.asap().glob("*.mid"))[::25]
-    basic_pitch = [ROOT / "build/peers/bin/basic-pitch", out, five]
-    tasks: dict[str, dict[str, list[Command]]] = {
-        "5 min of audio to MIDI": {"earscore": [earscore(five, "mid")], "Basic Pitch": [basic_pitch]},
+    return {
+        "5 min of audio to MIDI": {
+            "earscore": [earscore(five, "mid")],
+            "Basic Pitch": [[PEERS / "basic-pitch", out, five]],
+        },
         f"{len(performances)} performances, MIDI to MusicXML": {
             "earscore": [earscore(path, "musicxml") for path in performances],
             "MuseScore 3": [["mscore3", path, "-o", out / "a.musicxml"] for path in performances],
         },
-        "5 s of audio to PDF": {"earscore": [earscore(piano_audio(material, 5), "pdf")]},
-        "5 min of audio to PDF": {"earscore": [earscore(five, "pdf")]},
         "20 min of audio to MIDI": {"earscore": [earscore(piano_audio(material, 1200), "mid")]},
     }
-    rows = [row for task, runners in tasks.items() for row in race(task, runners, out, options.rounds)]
-    print_table(["Task", "Program", "CPU s", "Clock s", "Peak MB"], rows)
+
+
+def alignment(material: Material, out: Path) -> Tasks:
+    ten, hour = ((piano_audio(material, seconds), piano_score(material, seconds)) for seconds in (600, 3600))
+    return {
+        "Aligning 10 min": {
+            "earscore": [[EARSCORE, "align", *ten, "-o", out / "a.tsv"]],
+            "earscore, by synthesis": [[EARSCORE, "align", *ten, "--cost", "synthesis", "-o", out / "a.tsv"]],
+            "synctoolbox": [[PEERS / "python", ROOT / "benchmarks/peers/run_synctoolbox.py", *ten, out / "a.json"]],
+        },
+        "Aligning 1 h": {"earscore": [[EARSCORE, "align", *hour, "-o", out / "a.tsv"]]},
+    }
+
+
+def collection(material: Material, out: Path) -> Tasks:
+    """The same sound as one file, and cut into a thousand."""
+    hour, clips = piano_audio(material, 3600), material.work / "clips"
+    if not clips.exists():
+        clips.mkdir()
+        ffmpeg("-i", hour, "-f", "segment", "-segment_time", "3.6", clips / "%04d.wav")
+
+    def earscore(source: Path, jobs: str) -> list[Command]:
+        return [[EARSCORE, "transcribe", source, "--out-dir", out, "--format", "mid", "--jobs", jobs]]
+
+    return {
+        "1 h of audio to MIDI": {
+            "one file, one worker": earscore(hour, "1"),
+            "1,000 clips, one worker": earscore(clips, "1"),
+            "1,000 clips, two workers": earscore(clips, "2"),
+        }
+    }
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (transcription, alignment, collection)}
+    parser = argparse.ArgumentParser("benchmarks/run speed", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
+    parser.add_argument("--rounds", type=int, default=3)
+    material, options = Material.from_arguments(parser)
+    out = material.work / "timed"
+    for name in options.only:
+        tasks = tables[name](material, out)
+        rows = [row for task, runners in tasks.items() for row in race(task, runners, out, options.rounds)]
+        print_table(["Task", "Program", "CPU s", "Clock s", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

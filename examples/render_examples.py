@@ -1,19 +1,20 @@
 """Makes the two example files: our simulated pianist plays a minuet, and our sampler renders it.
 
-    PYTHONPATH=training:build/lib/earscore build/venv/bin/python examples/render_examples.py SHARED_DATA DATA
+    PYTHONPATH=training:build/lib/earscore build/venv/bin/python examples/render_examples.py PACK
 
-It needs what script/train needs (docs/training.md), with mido and ffmpeg.
+It needs a pack and what script/train needs (docs/training.md), with mido and ffmpeg.
 """
 
 import subprocess
 import sys
 from pathlib import Path
 
-import _earscore as core
+import _lessons as core
 import mido
 import numpy as np
-from earscore_training.hearing import instruments
-from earscore_training.rhythm.pieces import MARKS, PRINCIPAL
+from earscore_training.hearing.studio import load_instrument
+from earscore_training.pack import MARKS, NO_PEDAL, PRINCIPAL, load_clips
+from earscore_training.packing.instruments import pitch_named
 
 # Christian Petzold, Minuet in G (BWV Anh. 114), first strain. NOTE:EIGHTHS, or NOTE for one eighth.
 OPENING = "D5:2 G4 A4 B4 C5 D5:2 G4:2 G4:2 E5:2 C5 D5 E5 F#5 G5:2 G4:2 G4:2 C5:2 D5 C5 B4 A4 B4:2 C5 B4 A4 G4"
@@ -33,11 +34,11 @@ def minuet() -> core.LabelledPiece:
         for chord, _, eighths in (token.partition(":") for token in line.split()):
             value = int(eighths or 1) / 2
             for name in chord.split("+"):
-                played = (position * BEAT, (position + value) * BEAT, instruments.pitch_named(name), 64)
+                played = (position * BEAT, (position + value) * BEAT, pitch_named(name), 64)
                 rows.append((*played, position, value, PRINCIPAL, hand, np.nan, 1, *[0] * len(MARKS)))
             position += value
     beats = [(beat * BEAT, beat % 3 == 0, 3, 4) for beat in range(BEATS + 1)]
-    return core.LabelledPiece(np.array(rows), [], np.array(beats))
+    return core.LabelledPiece(np.array(rows), NO_PEDAL, np.array(beats))
 
 
 def write_midi(performance: core.Performance, path: Path) -> None:
@@ -51,12 +52,11 @@ def write_midi(performance: core.Performance, path: Path) -> None:
     mido.MidiFile(type=0, ticks_per_beat=500, tracks=[track]).save(path)
 
 
-def main(shared: Path, data: Path) -> None:
+def main(pack: Path) -> None:
     folder, performance = Path(__file__).parent, core.play(minuet(), 0.7, 0, 1)
     write_midi(performance, folder / "minuet-rendered-midi.mid")
-    source = {"splendid": instruments.piano_sources(data / "src")["splendid"]}
-    (piano,) = instruments.load_instruments(data, source, core.Kind.piano)
-    room = core.read_audio(shared / "rooms/living-room.flac", core.hearing_rate)
+    piano = load_instrument(core.Kind.piano, pack / "pianos/splendid.ogg")
+    room = load_clips(pack / "rooms/living-room.ogg")[0].audio
     audio = core.render(performance, piano, room, performance.notes[-1].offset + 1.5)
     encode = ["ffmpeg", "-y", "-v", "error", "-f", "f32le", "-ar", str(core.hearing_rate), "-i", "-", "-b:a", "48k"]
     samples = (0.7 * audio / np.abs(audio).max()).tobytes()

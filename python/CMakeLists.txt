@@ -1,9 +1,16 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_package(nanobind CONFIG REQUIRED)
+# The Python package. In the build folder it is python/earscore; in a wheel the rest of earscore lies inside it.
+include(../cmake/Nanobind.cmake)
 
-file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(_earscore NB_SUPPRESS_WARNINGS ${binding_sources})
-target_link_libraries(_earscore PRIVATE earscore internals)
-add_dependencies(_earscore earscore-audio)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
+target_link_libraries(_core PRIVATE earscore internals)
+add_dependencies(_core command)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/earscore"
+                                       INSTALL_RPATH "$ORIGIN/lib/earscore;$ORIGIN/../../lib/earscore")
+file(GLOB package CONFIGURE_DEPENDS earscore/*.py earscore/*.pyi earscore/py.typed)
+file(COPY ${package} DESTINATION "${PROJECT_BINARY_DIR}/python/earscore")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${package})
+if(SKBUILD)
+  install(TARGETS _core DESTINATION .)
+  install(FILES "${PROJECT_BINARY_DIR}/manuals/earscore.1" DESTINATION "${SKBUILD_DATA_DIR}/share/man/man1")
+  install(FILES "${PROJECT_BINARY_DIR}/manuals/earscore" DESTINATION "${SKBUILD_DATA_DIR}/share/bash-completion/completions")
+endif()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 
 namespace earscore {
@@ -10,5 +11,18 @@ class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// Puts a file's name before the message of any `Error` that `work` throws.
+auto naming(const std::filesystem::path& file, const auto& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(file.string() + ": " + error.what());
+    }
+}
+
+// For an input past the limits in performance.h.
+inline Error too_many_notes() { return Error{"holds more than two million notes"}; }
+inline Error too_long() { return Error{"lasts more than 12 hours"}; }
 
 }  // namespace earscore

@@ -13,6 +13,10 @@ namespace earscore {
 
 /// Samples a second of the mono audio that a `Listener` takes.
 inline constexpr int hearing_rate = 16000;
+/// From one `HeardFrame` to the next.
+inline constexpr Seconds frame_period = 0.02;
+/// The most sound that a live `Listener` needs after a note's onset, or its end, to report it.
+inline constexpr Seconds hearing_delay = 0.96;
 
 /// Told the share of the work that is done, on the calling thread. It may throw, which cancels the work.
 using Progress = std::function<void(double share)>;
@@ -23,17 +27,39 @@ struct HearingOptions {
     int lowest_pitch = 0;
     int highest_pitch = 127;
     Seconds shortest_note = 0;
+    int threads = 0;  ///< 0 is one for each core. The notes do not depend on it.
+    /// Report within `hearing_delay`. With blocks of a tenth of a second that takes ten times the work; without it,
+    /// reports come about six seconds late for each thread.
+    bool live = false;
 };
 
-/// Hears audio block by block, on all cores. It keeps a few seconds of sound a core, however long the recording.
+/// The network's probabilities at one moment, for the 88 keys from A0 up.
+struct HeardFrame {
+    Seconds time = 0;
+    std::span<const float> onsets;
+    std::span<const float> held;      ///< the key is down
+    std::span<const float> sounding;  ///< the key or the pedal holds the note
+    std::span<const float> spectrum;  ///< log magnitudes, about 0 to 1.4: three a semitone, for MIDI 20 to 119
+};
+
+/// Called in order of time, on the thread that calls `push` or `finish`. Any may be empty, and any may throw.
+struct HearingObserver {
+    std::function<void(const Note&)> struck;  ///< its offset is not known yet, and `shortest_note` may still drop it
+    std::function<void(const Note&)> ended;   ///< it has stopped sounding
+    std::function<void(const HeardFrame&)> frame;
+};
+
+/// Hears audio block by block. It keeps a few seconds of sound a thread, however long the recording.
 /// The notes do not depend on the size of the blocks or on the level.
 class Listener {
 public:
-    explicit Listener(const Models& models, const HearingOptions& options = {});
+    explicit Listener(const Models& models, const HearingOptions& options = {}, HearingObserver observer = {});
     ~Listener();
 
     void push(std::span<const float> samples);
-    /// Call it once, after the last block.
+    /// Call it once, after the last block. It gives the notes that have ended, with two corrections that need the
+    /// whole recording: velocities are relative to its loudest passage, not to the loudest so far, and notes heard
+    /// before the music began, 40 dB below it, are left out.
     Performance finish();
 
     /// Of what has been heard so far: cents above A = 440 Hz, from -50 to 50.

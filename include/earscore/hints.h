@@ -25,6 +25,7 @@ struct Hints {
     std::optional<Key> key;
     std::optional<Fraction> shortest;         ///< the shortest note value, in quarters
     std::optional<std::vector<int>> tuplets;  ///< those allowed, out of 3, 5, 7 and 9
+    std::optional<int> split;                 ///< the lowest pitch of the right hand, throughout
     std::optional<int> instrument;            ///< General MIDI program to write everything for
 
     bool moves_beats() const { return time_signature || tempo || pickup || !taps.empty(); }

@@ -9,6 +9,10 @@ namespace earscore {
 
 using Seconds = double;
 
+/// No input may be longer, or hold more notes.
+inline constexpr Seconds longest_input = 12 * 3600;
+inline constexpr int most_notes = 2'000'000;
+
 inline constexpr int lowest_piano_key = 21;
 inline constexpr int piano_keys = 88;
 

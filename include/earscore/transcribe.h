@@ -30,12 +30,16 @@ struct TranscribeOptions {
     HearingOptions hearing;
     Seconds from = 0;  ///< only the notes struck in this span are written
     Seconds to = std::numeric_limits<Seconds>::infinity();
+    std::optional<std::string> title;  ///< the default is the file's name
+    bool pitch_bends = false;          ///< hear a recording as one line, and fill `Transcription::bends`
+    bool keep_frames = false;          ///< fill `Transcription::frames`, with 120 MB for each hour of a recording
+    HearingObserver observer;          ///< its times count from where hearing starts, which is 0 unless `from` is set
     Progress progress;
     /// Told what the user should know but that stops nothing, such as that the file breaks off.
     std::function<void(const std::string& remark)> remark;
 };
 
-/// Transcribes audio, video, MIDI or earscore's JSON, told apart by content. The title is the file's name.
+/// Transcribes audio, video, MIDI or earscore's JSON, told apart by content. "-" is standard input.
 /// Throws `Error` if there are no pitched notes.
 Transcription transcribe(const std::filesystem::path& path, const Models& models,
                          const TranscribeOptions& options = {});

@@ -39,6 +39,22 @@ struct Reading {
     double probability = 0;
 };
 
+/// From this time on, the line that is played lies so far above its note.
+struct Bend {
+    Seconds time = 0;
+    double cents = 0;
+};
+
+/// What was heard every 20 ms, a row each.
+struct Frames {
+    static constexpr int bands = 300;  ///< three a semitone
+    static constexpr int lowest_pitch = 20;
+
+    Seconds start = 0;
+    std::vector<float> sounding;          ///< rows of 88 probabilities
+    std::vector<unsigned char> spectrum;  ///< rows of `bands` log magnitudes
+};
+
 /// A member that is empty has not been decided yet; `complete` in transcribe.h decides the rest.
 struct Transcription {
     std::string title;  ///< UTF-8
@@ -52,7 +68,12 @@ struct Transcription {
     std::vector<Reading> other_readings;
     std::vector<int> doubtful_beats;  ///< indices into the grid
     std::optional<double> tuning;     ///< of a recording: cents above A = 440 Hz
+    std::vector<Bend> bends;          ///< of a recording, on request
+    Frames frames;                    ///< likewise; not kept in the JSON
 };
+
+/// Throws `Error` if it has no notes, or is past the limits in performance.h.
+void check_size(const Transcription& transcription);
 
 /// Whether the rhythms still belong to their notes, hands and beats after an edit, and can be written.
 bool has_writable_rhythms(const Transcription& transcription);

@@ -1,21 +1,58 @@
 #include "engraving/engraver.h"
 
+#include <fmt/format.h>
+
 #include "earscore/formats.h"
 #include "platform/module.h"
 
 namespace earscore {
 namespace {
 
-std::string engrave(const char* entry_point, const std::string& musicxml) {
-    std::string bytes;
-    module_function<decltype(earscore_engrave_pdf)>("engraving", entry_point)(musicxml, bytes);
-    return bytes;
+std::vector<std::string> engrave(const std::string& musicxml, bool keep_ids) {
+    std::vector<std::string> pages;
+    module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(musicxml, keep_ids, pages);
+    return pages;
+}
+
+std::string draw_pdf(const std::vector<std::string>& drawings, bool is_music) {
+    std::string pdf;
+    module_function<decltype(earscore_draw_pdf)>("engraving", "earscore_draw_pdf")(drawings, is_music, pdf);
+    return pdf;
 }
 
 }  // namespace
 
-std::string to_svg(const std::string& musicxml) { return engrave("earscore_engrave_svg", musicxml); }
+std::vector<std::string> to_svg_pages(const std::string& musicxml) { return engrave(musicxml, true); }
 
-std::string to_pdf(const std::string& musicxml) { return engrave("earscore_engrave_pdf", musicxml); }
+std::string to_svg(const std::string& musicxml) {
+    const std::vector<std::string> pages = engrave(musicxml, false);
+    const std::size_t height = pages.size() * page_height;
+    std::string svg =
+        fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>)"
+                    "\n"
+                    R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}mm" height="{}mm" viewBox="0 0 {} {}">)"
+                    R"(<rect width="100%" height="100%" fill="white"/>)",
+                    page_width / 10, height / 10, page_width, height);
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+        svg += fmt::format("\n<svg y=\"{}\" width=\"{}\" height=\"{}\">{}</svg>", page * page_height, page_width,
+                           page_height, pages[page]);
+    }
+    return svg + "\n</svg>\n";
+}
+
+std::string to_pdf(const std::string& musicxml) { return draw_pdf(engrave(musicxml, false), true); }
+
+std::string convert_picture(const std::string& svg, Format format) {
+    if (format != Format::png) return format == Format::pdf ? draw_pdf({svg}, false) : svg;
+    std::string png;
+    module_function<decltype(earscore_draw_png)>("engraving", "earscore_draw_png")(svg, png);
+    return png;
+}
+
+std::string image_uri(std::span<const unsigned char> shades, int columns) {
+    std::string uri;
+    module_function<decltype(earscore_encode_image)>("engraving", "earscore_encode_image")(shades, columns, uri);
+    return uri;
+}
 
 }  // namespace earscore

@@ -1,19 +1,27 @@
 #pragma once
 
-// The engraving module's entry points.
+// The engraving module, which holds Verovio, librsvg and cairo.
 
+#include <span>
 #include <string>
 #include <vector>
 
 namespace earscore {
 
-/// An SVG document for each A4 page.
-std::vector<std::string> engrave_pages(const std::string& musicxml);
-
-extern "C" void earscore_engrave_svg(const std::string& musicxml, std::string& svg);
-extern "C" void earscore_engrave_pdf(const std::string& musicxml, std::string& pdf);
-
 inline constexpr int page_width = 2100;  ///< tenths of a millimetre
 inline constexpr int page_height = 2970;
+
+/// Rows of grey shades as a PNG in a data: URI.
+std::string image_uri(std::span<const unsigned char> shades, int columns);
+
+// Its entry points.
+extern "C" {
+/// An SVG document for each A4 page.
+void earscore_engrave(const std::string& musicxml, bool keep_ids, std::vector<std::string>& pages);
+/// A page for each drawing: A4 if it is music, else of the drawing's own size.
+void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf);
+void earscore_draw_png(const std::string& drawing, std::string& png);
+void earscore_encode_image(std::span<const unsigned char> shades, int columns, std::string& uri);
+}
 
 }  // namespace earscore

@@ -6,6 +6,7 @@
 #include "formats/input_kind.h"
 #include "formats/midi_reader.h"
 #include "formats/names.h"
+#include "formats/pitch_frames.h"
 #include "formats/text.h"
 #include "music/statistics.h"
 #include "notation/staff.h"
@@ -67,11 +68,8 @@ Annotation read_midi_annotation(const fs::path& path, Side side) {
 class NoteTable {
 public:
     explicit NoteTable(const TextRow& header) {
-        for (std::size_t column = 0; column < header.cells.size(); ++column) {
-            std::string name = header.cells[column];
-            std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-            columns_[name] = column;
-        }
+        for (std::size_t column = 0; column < header.cells.size(); ++column)
+            columns_[lower_case(header.cells[column])] = column;
     }
 
     bool has(const std::string& name) const { return columns_.contains(name); }
@@ -143,7 +141,9 @@ Annotation read_one(const fs::path& path, Side side) {
         const InputKind kind = kind_of(path);
         if (kind == InputKind::json) return annotate(from_json(read_file(path)));
         if (kind == InputKind::midi) return read_midi_annotation(path, side);
-        if (read_file(path, 256).find('\0') != std::string::npos)
+        if (is_npy(read_file(path, 256))) return {.frames = read_npy(read_file(path)), .has_probabilities = true};
+        if (path.extension() == ".txt" && is_mirex(read_file(path))) return {.frames = read_mirex(read_file(path))};
+        if (kind == InputKind::musicxml || as_utf8(read_file(path, 256)).find('\0') != std::string::npos)
             throw Error("not JSON, MIDI or a table in UTF-8; transcribe a recording first");
         return read_table_annotation(path);
     } catch (const Error& error) {

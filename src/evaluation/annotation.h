@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "earscore/transcription.h"
+#include "music/table.h"
 
 namespace earscore {
 
@@ -30,12 +31,15 @@ struct Annotation {
     std::vector<Seconds> beats;
     std::vector<Seconds> downbeats;
     std::vector<KeyChange> keys;
+    Table frames;  ///< of a multi-pitch file: see formats/pitch_frames.h
+    bool has_probabilities = false;
 };
 
 enum class Side { estimate, reference };
 
-/// Reads JSON, MIDI or a table of notes or beats. NAME.beats.tsv gives the beats of a reference, or of
-/// NAME.notes.tsv, that lies beside it; NAME.mid gives the pedal of NAME.notes.tsv. Throws `Error`, naming the file.
+/// Reads JSON, MIDI, a multi-pitch file, or a table of notes or beats. NAME.beats.tsv gives the beats of a reference,
+/// or of NAME.notes.tsv, that lies beside it; NAME.mid gives the pedal of NAME.notes.tsv. Throws `Error`, naming the
+/// file.
 Annotation read_annotation(const std::filesystem::path& path, Side side);
 
 /// A file's name without its extensions: that of "take.notes.tsv" and of "take.mid" is "take".

@@ -1,5 +1,9 @@
 #include "formats/input_kind.h"
 
+#include <array>
+#include <fstream>
+
+#include "earscore/formats.h"
 #include "formats/midi_reader.h"
 #include "formats/text.h"
 
@@ -8,8 +12,30 @@ namespace earscore {
 InputKind kind_of(const std::filesystem::path& path) {
     const std::string start = read_file(path, 256);
     if (is_midi(start)) return InputKind::midi;
-    const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-    return first != std::string::npos && start[first] == '{' ? InputKind::json : InputKind::audio;
+    if (start.starts_with("PK\x03\x04")) return InputKind::musicxml;
+    const std::string text = as_utf8(start);
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    const char opening = first == std::string::npos ? ' ' : text[first];
+    return opening == '{' ? InputKind::json : opening == '<' ? InputKind::musicxml : InputKind::audio;
+}
+
+Performance read_performance(const std::filesystem::path& path) {
+    const std::string bytes = read_file(path);
+    return is_midi(bytes) ? read_midi(bytes).performance : from_json(bytes).performance;
+}
+
+bool is_stream(const std::filesystem::path& path) {
+    std::error_code error;
+    return path == "-" || std::filesystem::is_fifo(path, error);
+}
+
+Input::Input(std::filesystem::path path) : path_(std::move(path)) {
+    if (!is_stream(path_)) return;
+    std::ifstream stream(path_ == "-" ? "/dev/stdin" : path_, std::ios::binary);
+    path_ = copy_.emplace().path();
+    std::array<char, 65536> block{};
+    while (stream.read(block.data(), block.size()).gcount() > 0)
+        copy_->append({block.data(), static_cast<std::size_t>(stream.gcount())});
 }
 
 }  // namespace earscore

@@ -1,12 +1,34 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+
+#include "earscore/performance.h"
+#include "platform/scratch_file.h"
 
 namespace earscore {
 
-enum class InputKind { audio, midi, json };
+enum class InputKind { audio, midi, json, musicxml };
 
-/// By content. Whatever is not MIDI or JSON is left to FFmpeg. Throws `Error` if the file is missing or empty.
+/// By content. Whatever is none of the others is left to FFmpeg. Throws `Error` if the file is missing or empty.
 InputKind kind_of(const std::filesystem::path& path);
+
+/// The notes of a file of the kind `midi` or `json`.
+Performance read_performance(const std::filesystem::path& path);
+
+/// Standard input ("-") or a pipe, which can be read only once.
+bool is_stream(const std::filesystem::path& path);
+
+/// An input that can be read more than once: a stream is copied to a temporary file.
+class Input {
+public:
+    explicit Input(std::filesystem::path path);
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::optional<ScratchFile> copy_;
+    std::filesystem::path path_;
+};
 
 }  // namespace earscore

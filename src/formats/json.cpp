@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
+#include "formats/json_layout.h"
 #include "formats/names.h"
 #include "formats/text.h"
 #include "music/statistics.h"
@@ -10,14 +10,8 @@
 namespace earscore {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int format_version = 1;
-constexpr int deepest_nesting = 500;
 constexpr Seconds latest_time = 1e7;
-
-double to_microseconds(Seconds time) { return std::round(time * 1e6) / 1e6; }
-double to_thousandths(double share) { return std::round(share * 1e3) / 1e3; }
 
 Json note_to_json(const Transcription& transcription, int index) {
     const Note& note = transcription.performance.notes[index];
@@ -60,21 +54,6 @@ void add_metre(const Transcription& transcription, Json& json) {
     json["doubtful_bars"] = doubtful_bars(transcription);
 }
 
-/// Each note and beat on a line of its own, so that the file can be read and edited.
-std::string laid_out(const Json& json) {
-    std::string text;
-    for (const auto& [key, value] : json.items()) {
-        text += (text.empty() ? "{\"" : ",\n \"") + key + "\": ";
-        if (!value.is_array() || value.empty() || !value.front().is_object()) {
-            text += value.dump();
-            continue;
-        }
-        for (const Json& item : value) text += (&item == &value.front() ? "[\n  " : ",\n  ") + item.dump();
-        text += "]";
-    }
-    return text + "}\n";
-}
-
 double number_in(const Json& item, const char* key, double low, double high, std::optional<double> otherwise = {}) {
     if (otherwise && !item.contains(key)) return *otherwise;
     if (!item.contains(key) || !item[key].is_number() || item[key] < low || item[key] > high) {
@@ -88,8 +67,8 @@ Seconds time_in(const Json& item, const char* key) { return number_in(item, key,
 
 std::vector<Json> sorted_list(const Json& json, const char* key, const char* time) {
     std::vector<Json> items = json.value(key, std::vector<Json>());
-    std::ranges::stable_sort(items, {},
-                             [&](const Json& item) { return std::pair(time_in(item, time), item.value("pitch", 0)); });
+    std::ranges::stable_sort(
+        items, {}, [&](const Json& item) { return std::pair(time_in(item, time), item.value("pitch", 0.0)); });
     return items;
 }
 
@@ -138,21 +117,11 @@ void read_metre(const Json& json, Transcription& transcription) {
     }
 }
 
-/// Copying a JSON value recurses, so a file of nothing but brackets would overflow the stack.
-int nesting_of(std::string_view text) {
-    int depth = 0;
-    int deepest = 0;
-    for (const char letter : text) {
-        if (letter == '[' || letter == '{') deepest = std::max(deepest, ++depth);
-        if ((letter == ']' || letter == '}') && depth > 0) --depth;
-    }
-    return deepest;
-}
-
 Transcription read_transcription(const Json& json) {
     if (!json.is_object() || !json.contains("notes")) throw Error("not earscore's JSON: it has no \"notes\"");
-    if (const int format = json.value("format", format_version); format != format_version) {
-        throw Error("JSON format " + std::to_string(format) + " is not known to this version of earscore");
+    if (const Json format = json.value("format", Json(format_version)); format != format_version) {
+        throw Error("JSON format " + clean_text(format.dump().substr(0, 20)) +
+                    " is not known to this version of earscore");
     }
     Transcription transcription{.title = clean_text(json.value("title", "")), .swing = json.value("swing", false)};
     Performance& performance = transcription.performance;
@@ -173,6 +142,8 @@ Transcription read_transcription(const Json& json) {
             std::max({0.0, time_in(item, "down"), performance.pedal.empty() ? 0 : performance.pedal.back().up});
         performance.pedal.push_back({down, std::max(down, time_in(item, "up"))});
     }
+    for (const Json& item : sorted_list(json, "bends", "time"))
+        transcription.bends.push_back({time_in(item, "time"), number_in(item, "cents", -200, 200)});
     read_metre(json, transcription);
     for (const Json& item : sorted_list(json, "keys", "time")) {
         transcription.keys.push_back(
@@ -182,12 +153,6 @@ Transcription read_transcription(const Json& json) {
 }
 
 }  // namespace
-
-std::string clean_text(std::string_view text) {
-    std::string clean = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
-    std::ranges::replace_if(clean, [](unsigned char letter) { return letter < ' '; }, ' ');
-    return clean;
-}
 
 std::string to_json(const Transcription& transcription) {
     const Performance& performance = transcription.performance;
@@ -201,6 +166,8 @@ std::string to_json(const Transcription& transcription) {
     json["pedal"] = Json::array();
     for (const Pedal& span : performance.pedal)
         json["pedal"].push_back({{"down", to_microseconds(span.down)}, {"up", to_microseconds(span.up)}});
+    for (const Bend& bend : transcription.bends)
+        json["bends"].push_back({{"time", to_microseconds(bend.time)}, {"cents", bend.cents}});
     add_metre(transcription, json);
     for (const auto& [time, key] : transcription.keys) {
         json["keys"].push_back(
@@ -210,12 +177,10 @@ std::string to_json(const Transcription& transcription) {
 }
 
 Transcription from_json(std::string_view text) {
-    if (nesting_of(text) > deepest_nesting) throw Error("the JSON is nested too deeply");
     try {
-        return read_transcription(Json::parse(text));
+        return read_transcription(parse_json(text));
     } catch (const Json::exception& error) {
-        const std::string_view cause = error.what();
-        throw Error("the JSON cannot be read (" + clean_text(cause.substr(cause.find(']') + 2, 160)) + ")");
+        refuse_json(error);
     }
 }
 

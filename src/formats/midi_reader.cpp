@@ -189,4 +189,29 @@ MidiContents read_midi(std::string_view file) {
     return contents;
 }
 
+UnfoldedScore read_midi_score(std::string_view file) {
+    const MidiEvents midi = parse_midi(file);
+    UnfoldedScore score;
+    const bool counts_frames = midi.division >= 0x8000;
+    for (const MidiEvent& event : midi.events) {
+        if (event.kind == MidiEvent::tempo && !counts_frames)
+            score.tempi.push_back({1.0 * event.tick / midi.division, event.first * 1e-6});
+    }
+    // Without its tempo map, the file runs at two quarters a second.
+    const TempoMap even(midi.division, {});
+    const Roster roster(midi);
+    score.parts = roster.parts();
+    for (const auto& [note, track] : collect_notes(midi.events, even, roster))
+        score.notes.push_back({2 * note.onset, std::max(1e-3, 2 * (note.offset - note.onset)), note.pitch, note.part});
+    int bar = 0;
+    int number = 0;
+    for (const Beat& beat :
+         (counts_frames ? BeatGrid{} : claimed_grid(midi.events, even, midi.division).value_or(BeatGrid{})).beats) {
+        bar += beat.downbeat ? 1 : 0;
+        number = beat.downbeat ? 1 : number + 1;
+        score.beats.push_back({2 * beat.time, std::to_string(bar), number});
+    }
+    return score;
+}
+
 }  // namespace earscore

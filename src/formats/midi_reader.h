@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "earscore/transcription.h"
+#include "music/unfolded_score.h"
 
 namespace earscore {
 
@@ -23,5 +24,8 @@ bool is_midi(std::string_view start);
 
 /// Reads types 0, 1 and 2 (whose tracks play one after another). Throws `Error` if the header is unusable.
 MidiContents read_midi(std::string_view bytes);
+
+/// The same file as a score: its ticks are the places, and its bars are counted from 1.
+UnfoldedScore read_midi_score(std::string_view bytes);
 
 }  // namespace earscore

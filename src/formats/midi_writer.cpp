@@ -1,16 +1,12 @@
 #include <algorithm>
-#include <bit>
-#include <initializer_list>
 
 #include "earscore/formats.h"
-#include "formats/text.h"
+#include "formats/midi_track.h"
 #include "music/instruments.h"
 #include "music/statistics.h"
 
 namespace earscore {
 namespace {
-
-using Tick = std::int64_t;
 
 constexpr int division = 20160;              // holds every tuplet, and keeps a tick under a millisecond at any tempo
 constexpr Seconds quickest_quarter = 0.075;  // sequencers refuse tempi much above 800
@@ -18,59 +14,10 @@ constexpr double slowest_tempo = 0xFFFFFF;   // microseconds a quarter
 
 Tick ticks_of(Fraction quarters) { return (quarters * division).floor(); }
 
-std::string big_endian(std::int64_t value, int size) {
-    std::string bytes;
-    for (int shift = 8 * (size - 1); shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift & 0xFF);
-    return bytes;
-}
-
-std::string variable_number(Tick value) {
-    std::string bytes(1, static_cast<char>(value & 0x7F));
-    while ((value >>= 7) > 0) bytes.insert(bytes.begin(), static_cast<char>((value & 0x7F) | 0x80));
-    return bytes;
-}
-
-class Track {
-public:
-    explicit Track(const std::string& name) { meta(0, 0x03, name); }
-
-    /// Messages at one tick stay in the order given.
-    void message(Tick tick, std::initializer_list<int> bytes) {
-        events_.emplace_back(tick, std::string(bytes.begin(), bytes.end()));
-    }
-    void meta(Tick tick, int type, const std::string& data) {
-        events_.emplace_back(tick, std::string{'\xFF', static_cast<char>(type)} + variable_number(count(data)) + data);
-    }
-    void signature(Tick tick, TimeSignature signature) {
-        const auto clocks = static_cast<char>((signature.beat_length() * 24).floor());
-        meta(tick, 0x58,
-             {static_cast<char>(signature.numerator),
-              static_cast<char>(std::countr_zero(static_cast<unsigned>(signature.denominator))), clocks, 8});
-    }
-
-    std::string bytes() {
-        constexpr Tick longest_delta = 0x0FFFFFFF;
-        std::ranges::stable_sort(events_, {}, &std::pair<Tick, std::string>::first);
-        std::string body;
-        Tick now = 0;
-        for (const auto& [tick, event] : events_) {
-            for (; tick - now > longest_delta; now += longest_delta)
-                body += variable_number(longest_delta) + std::string("\xFF\x01\0", 3);
-            body += variable_number(tick - now) + event;
-            now = tick;
-        }
-        body += std::string("\0\xFF\x2F\0", 4);
-        return "MTrk" + big_endian(count(body), 4) + body;
-    }
-
-private:
-    std::vector<std::pair<Tick, std::string>> events_;
-};
-
 /// The tempo map as a player will follow it, rounding included.
 class Clock {
 public:
-    explicit Clock(Track& conductor) : conductor_(conductor) {}
+    explicit Clock(MidiTrack& conductor) : conductor_(conductor) {}
 
     /// Sets the tempo that reaches `tick` at `time`.
     void reach(Tick tick, Seconds time) {
@@ -78,7 +25,7 @@ public:
         const double tempo = std::clamp(std::round((time - end_time_) * 1e6 / quarters), 1.0, slowest_tempo);
         if (spans_.empty() || std::abs(tempo - spans_.back().tempo) * quarters > 20) {
             spans_.push_back({end_tick_, end_time_, tempo});
-            conductor_.meta(end_tick_, 0x51, big_endian(std::lround(tempo), 3));
+            conductor_.tempo(end_tick_, std::lround(tempo));
         }
         end_tick_ = tick;
         end_time_ += quarters * spans_.back().tempo / 1e6;
@@ -97,7 +44,7 @@ private:
         double tempo;
     };
 
-    Track& conductor_;
+    MidiTrack& conductor_;
     std::vector<Span> spans_;
     Tick end_tick_ = 0;
     Seconds end_time_ = 0;
@@ -105,7 +52,7 @@ private:
 
 /// Fills the time before the first beat: with whole bars if a sane tempo allows, else with one short bar.
 /// Returns the tick of the first bar's first beat, which lies before the file's start in that case.
-Tick lead_in(const BeatGrid& grid, const BarSpan& bar, int first_beat, Track& conductor, Clock& clock) {
+Tick lead_in(const BeatGrid& grid, const BarSpan& bar, int first_beat, MidiTrack& conductor, Clock& clock) {
     const Seconds time = grid.time_at(first_beat);
     const Seconds quarter = (grid.time_at(first_beat + 1) - time) / bar.beat_length.to_double();
     const Fraction length = bar.beat_length * bar.beats;
@@ -133,7 +80,7 @@ public:
         : transcription_(transcription),
           bars_(bars_of(transcription)),
           written_(timing == MidiTiming::written),
-          conductor_(clean_text(transcription.title)) {
+          conductor_(transcription.title, true) {
         written_ ? keep_even_time() : follow_beats();
         for (int bar = 1; bar < count(bars_); ++bar) {
             if (bars_[bar].signature != bars_[bar - 1].signature)
@@ -146,14 +93,13 @@ public:
     }
 
     std::string bytes() {
-        std::string tracks = conductor_.bytes();
-        int size = 1;
+        std::vector tracks{conductor_};
         const auto& parts = transcription_.performance.parts;
         for (int part = 0; part < count(parts); ++part) {
-            for (int staff = 0; staff < style_of(parts[part].program).staves; ++staff, ++size)
-                tracks += track_of(part, static_cast<Hand>(staff)).bytes();
+            for (int staff = 0; staff < style_of(parts[part].program).staves; ++staff)
+                tracks.push_back(track_of(part, static_cast<Hand>(staff)));
         }
-        return "MThd" + big_endian(6, 4) + big_endian(1, 2) + big_endian(size, 2) + big_endian(division, 2) + tracks;
+        return midi_file(std::move(tracks), division);
     }
 
 private:
@@ -189,30 +135,35 @@ private:
         if (written_ && rhythm.role == Role::principal && rhythm.ornament == Ornament::none)
             return {tick_of(rhythm.onset), tick_of(rhythm.onset + rhythm.value)};
         const Tick onset = written_ && rhythm.role == Role::principal ? tick_of(rhythm.onset) : tick_at(note.onset);
-        return {onset, std::max(onset + 1, onset + tick_at(note.offset) - tick_at(note.onset))};
+        return {onset, onset + tick_at(note.offset) - tick_at(note.onset)};
     }
 
-    Track track_of(int part, Hand hand) const {
+    /// At General MIDI's range of two semitones each way.
+    void add_bends(MidiTrack& track, int channel) const {
+        for (const Bend& bend : transcription_.bends) {
+            const int wheel = std::clamp(8192 + nearest(bend.cents * 8192 / 200), 0, 16383);
+            track.message(tick_at(bend.time), {0xE0 + channel, wheel % 128, wheel / 128});
+        }
+    }
+
+    MidiTrack track_of(int part, Hand hand) const {
         const Performance& performance = transcription_.performance;
         const Part& player = performance.parts[part];
         const InstrumentStyle style = style_of(player.program);
-        Track track(style.staves == 2     ? (hand == Hand::right ? "Right hand" : "Left hand")
-                    : player.name.empty() ? std::string(style.name)
-                                          : player.name);
-        const int channel = part % 15 < 9 ? part % 15 : part % 15 + 1;  // the tenth is the drums'
+        MidiTrack track(style.staves == 2     ? (hand == Hand::right ? "Right hand" : "Left hand")
+                        : player.name.empty() ? std::string(style.name)
+                                              : player.name);
+        const int channel = MidiTrack::channel_of(part);
         track.message(0, {0xC0 + channel, player.program});
         if (hand == Hand::right && (style.staves == 2 || performance.parts.size() == 1)) {
-            for (const Pedal& span : performance.pedal) {
-                track.message(tick_at(span.down), {0xB0 + channel, 64, 127});
-                track.message(tick_at(span.up), {0xB0 + channel, 64, 0});
-            }
+            for (const Pedal& span : performance.pedal) track.pedal(tick_at(span.down), tick_at(span.up), channel);
         }
+        if (hand == Hand::right && part == 0 && !written_) add_bends(track, channel);
         for (int index = 0; index < count(performance.notes); ++index) {
             const Note& note = performance.notes[index];
             if (note.part != part || transcription_.hands[index] != hand) continue;
             const auto [onset, offset] = ticks_of_note(index);
-            track.message(onset, {0x90 + channel, note.pitch, note.velocity});
-            track.message(offset, {0x80 + channel, note.pitch, 64});
+            track.note(onset, offset, channel, note);
         }
         return track;
     }
@@ -220,7 +171,7 @@ private:
     const Transcription& transcription_;
     std::vector<BarSpan> bars_;
     bool written_;
-    Track conductor_;
+    MidiTrack conductor_;
     Clock clock_{conductor_};
     Tick origin_ = 0;
 };

@@ -28,7 +28,7 @@ std::int64_t divisions_of(const ScorePart& part) {
 
 class PartWriter {
 public:
-    explicit PartWriter(const ScorePart& part) : part_(part), divisions_(divisions_of(part)) {}
+    PartWriter(const ScorePart& part, int* heads) : part_(part), heads_(heads), divisions_(divisions_of(part)) {}
 
     void write_bar(XmlElement parent, int index) const {
         const Bar& bar = part_.bars[index];
@@ -44,7 +44,7 @@ public:
                 if (voice == 0 && shift != 0 && shift != shift_at(index - 1, staff))
                     write_octave_shift(measure, staff, shift > 0 ? "down" : "up");
                 write_voice(measure, bar.staves[staff].voices[voice],
-                            {divisions_, staff + 1, staff * voices_a_staff + voice + 1});
+                            {divisions_, staff + 1, staff * voices_a_staff + voice + 1, heads_});
             }
             if (shift != 0 && shift != shift_at(index + 1, staff)) write_octave_shift(measure, staff, "stop");
         }
@@ -157,6 +157,7 @@ private:
     }
 
     const ScorePart& part_;
+    int* heads_;
     std::int64_t divisions_;
 };
 
@@ -175,7 +176,8 @@ void write_part_list(XmlElement list, const Score& score) {
 
 }  // namespace
 
-std::string to_musicxml(const Score& score) {
+std::string to_musicxml(const Score& score, NoteIds ids) {
+    int heads = 0;
     pugi::xml_document document;
     XmlElement(document.append_child(pugi::node_declaration)).with("version", "1.0").with("encoding", "UTF-8");
     document.append_child(pugi::node_doctype)
@@ -187,7 +189,7 @@ std::string to_musicxml(const Score& score) {
     write_part_list(root.add("part-list"), score);
     for (int index = 0; index < count(score.parts); ++index) {
         const XmlElement part = root.add("part").with("id", id_of(index));
-        const PartWriter writer(score.parts[index]);
+        const PartWriter writer(score.parts[index], ids == NoteIds::with ? &heads : nullptr);
         for (int bar = 0; bar < count(score.parts[index].bars); ++bar) writer.write_bar(part, bar);
     }
     std::ostringstream text;

@@ -9,7 +9,8 @@
 namespace earscore {
 namespace {
 
-void write_pitch(XmlElement note, const NoteHead& head) {
+void write_pitch(XmlElement note, const NoteHead& head, const VoiceContext& context) {
+    if (context.heads) note.with("id", "n" + std::to_string(head.note) + "-" + std::to_string(++*context.heads));
     XmlElement pitch = note.add("pitch");
     pitch.add("step", std::string(1, letter_of(head.spelling)));
     if (const int alteration = alteration_of(head.spelling); alteration != 0) pitch.add("alter", alteration);
@@ -27,7 +28,7 @@ void write_graces(XmlElement measure, const Event& event, const VoiceContext& co
         XmlElement note = measure.add("note");
         XmlElement grace = note.add("grace");
         if (size == 1) grace.with("slash", "yes");
-        write_pitch(note, event.graces[i]);
+        write_pitch(note, event.graces[i], context);
         note.add("voice", context.voice);
         note.add("type", size == 1 ? "eighth" : "16th");
         write_accidental(note, event.graces[i]);
@@ -66,7 +67,7 @@ XmlElement write_note(XmlElement measure, const Event& event, const NoteHead* he
     if (event.hidden) note.with("print-object", "no");
     if (head && head != event.heads.data()) note.add("chord");
     if (head) {
-        write_pitch(note, *head);
+        write_pitch(note, *head, context);
     } else if (XmlElement rest = note.add("rest"); event.value == 0) {
         rest.with("measure", "yes");
     }

@@ -10,6 +10,7 @@ struct VoiceContext {
     std::int64_t divisions = 1;  ///< of a quarter
     int staff = 1;
     int voice = 1;
+    int* heads = nullptr;  ///< counts the note heads written so far, if they are to have ids
 };
 
 void write_voice(XmlElement measure, const Voice& voice, const VoiceContext& context);

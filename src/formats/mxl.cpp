@@ -1,11 +1,42 @@
 #include <zip.h>
 
+#include <array>
 #include <memory>
+#include <pugixml.hpp>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
+#include "formats/printed_score.h"
+#include "formats/text.h"
 
 namespace earscore {
+
+std::string unpack_mxl(std::string_view bytes) {
+    zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+    const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open_from_source(source, ZIP_RDONLY, nullptr),
+                                                           zip_discard);
+    if (!archive) {
+        zip_source_free(source);
+        throw Error("the archive is damaged");
+    }
+    const auto member = [&](const char* name) {
+        const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen(archive.get(), name, 0), zip_fclose);
+        if (!file) throw Error("the archive is not compressed MusicXML: it lacks \"" + clean_text(name) + "\"");
+        std::string text;
+        std::array<char, 65536> block{};
+        for (zip_int64_t size = 1; size > 0; text.append(block.data(), size)) {
+            size = zip_fread(file.get(), block.data(), block.size());
+            if (size < 0) throw Error("the archive is damaged");
+            if (text.size() > largest_file)
+                throw Error("the archive unpacks to more than " + std::to_string(largest_file / 1'000'000) + " MB");
+        }
+        return text;
+    };
+    pugi::xml_document container;
+    const std::string listing = member("META-INF/container.xml");
+    container.load_buffer(listing.data(), listing.size());
+    return member(container.first_element_by_path("container/rootfiles/rootfile").attribute("full-path").value());
+}
 
 std::string to_mxl(const std::string& musicxml) {
     const auto check = [](bool succeeded) {

@@ -1,5 +1,7 @@
 #include "formats/text.h"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -54,6 +56,35 @@ std::optional<double> to_number(std::string cell) {
 
 }  // namespace
 
+std::string table_cell(std::string_view text) {
+    return (text.find_first_of("=+-@\"") == 0 ? "'" : "") + clean_text(text);
+}
+
+std::string as_utf8(std::string_view bytes) {
+    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF"))
+        return std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+    std::string text(2 * bytes.size(), '\0');
+    char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    iconv(converter.get(), &from, &unread, &to, &room);
+    return text.substr(0, text.size() - room);
+}
+
+std::string title_of(const std::filesystem::path& path) {
+    std::string title = path == "-" ? "" : clean_text(path.stem().string());
+    std::ranges::replace(title, '_', ' ');
+    return title;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return lower;
+}
+
 std::string read_file(const std::filesystem::path& path, std::size_t most) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
     std::string bytes;
@@ -68,6 +99,13 @@ std::string read_file(const std::filesystem::path& path, std::size_t most) {
     return bytes;
 }
 
+std::string read_file(const std::filesystem::path& path) {
+    std::error_code reported_on_reading;
+    if (std::filesystem::file_size(path, reported_on_reading) > largest_file && !reported_on_reading)
+        throw Error("is larger than " + std::to_string(largest_file / 1'000'000) + " MB");
+    return read_file(path, largest_file);
+}
+
 bool TextRow::is_number(std::size_t column) const { return column < cells.size() && to_number(cells[column]); }
 
 double TextRow::number(std::size_t column) const {
@@ -77,9 +115,8 @@ double TextRow::number(std::size_t column) const {
 }
 
 std::vector<TextRow> read_text_table(std::string_view text) {
-    if (text.find('\0') != std::string_view::npos) throw Error("not UTF-8 text; save it as that");
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    std::string lines(text);
+    std::string lines = as_utf8(text);
+    if (lines.find('\0') != std::string::npos) throw Error("not UTF-8 text; save it as that");
     if (lines.find('\n') == std::string::npos) std::ranges::replace(lines, '\r', '\n');
     std::erase(lines, '\r');
     const char separator = separator_of(lines);

@@ -2,6 +2,7 @@
 
 // The hearing network's output, and the targets that teach it: a row a frame, with each head's 88 keys in turn.
 
+#include <algorithm>
 #include <cmath>
 
 #include "earscore/performance.h"
@@ -21,6 +22,15 @@ inline constexpr int activation_width = 4 * piano_keys + 1;
 inline constexpr double onset_reach = 2;
 
 constexpr int column(Head head, int key) { return static_cast<int>(head) * piano_keys + key; }
+
+/// Where a triangle through three values peaks, in frames from the middle one.
+inline double peak_shift(float before, float at, float after) {
+    return (after - before) / (2 * (at - std::min(before, after)));
+}
+
+/// The chance that a peak of the onset head is a true note, from the sum of its three frames. It is a logistic fit on
+/// the validation recordings.
+inline double attack_confidence(double strength) { return 1 / (1 + std::exp(4.0 - 4.5 * strength)); }
 
 /// The network hears a note relative to the filter bank's level, so that is how it gives the velocity.
 /// `relative_level` is that level over the level of a loud passage; amplitude goes with velocity squared.

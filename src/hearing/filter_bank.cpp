@@ -34,6 +34,14 @@ float compress(float x) {
 
 }  // namespace
 
+Spectrogram::Bands Spectrogram::bands_from(int frame, int first_channel) const {
+    Bands bands{};
+    for (int band = 0; band < band_count; ++band)
+        bands.at(band) =
+            features[frame][band / bands_per_semitone * channels + first_channel + band % bands_per_semitone];
+    return bands;
+}
+
 FilterBank::Resolution::Resolution(int size)
     : fft(size, RealFft::to_spectrum),
       window(size),

@@ -2,6 +2,7 @@
 
 // The hearing network's input: a log-frequency filter bank, made as the samples arrive.
 
+#include <array>
 #include <complex>
 #include <cstdint>
 #include <span>
@@ -29,6 +30,13 @@ struct Spectrogram {
     /// For each frame, the amplitude that its magnitudes are relative to: the loudest so far, slowly forgotten.
     /// So the features do not depend on the recording's level.
     std::vector<float> levels;
+
+    using Bands = std::array<float, std::size_t{3} * semitones>;
+    /// A frame's log magnitudes from the long window, from the lowest band up.
+    Bands spectrum(int frame) const { return bands_from(frame, 6); }
+    /// How much those from the short window have risen since the frame before.
+    Bands rise(int frame) const { return bands_from(frame, 3); }
+    Bands bands_from(int frame, int first_channel) const;
 };
 
 class FilterBank {

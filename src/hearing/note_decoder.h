@@ -15,7 +15,10 @@ namespace earscore {
 
 class NoteDecoder {
 public:
-    explicit NoteDecoder(const HearingOptions& options = {});
+    using Report = std::function<void(const Note&)>;
+
+    /// See `HearingObserver`.
+    explicit NoteDecoder(const HearingOptions& options = {}, Report struck = {}, Report ended = {});
 
     /// Takes the next frame's activations, and the filter bank's level at that frame.
     void push(std::span<const float> activations, float level);
@@ -32,8 +35,10 @@ private:
     void follow_key(int key, std::span<const float> next);
     void follow_pedal();
     void end_note(int key, Seconds time);
+    Note with_velocity(const HeardNote& heard) const;
 
     HearingOptions options_;
+    Report struck_, report_end_;
     float onset_threshold_;
     std::int64_t frame_ = -1;  // of `current_`, which is judged when the frame after it arrives
     std::vector<float> previous_ = std::vector<float>(activation_width);

@@ -4,9 +4,22 @@
 #include <map>
 #include <set>
 
+#include "earscore/error.h"
 #include "music/statistics.h"
 
 namespace earscore {
+
+void check_size(const Transcription& transcription) {
+    constexpr double most_beats = 1e6;
+    const std::vector<Note>& notes = transcription.performance.notes;
+    if (notes.empty()) throw Error("no pitched notes were found");
+    if (count(notes) > most_notes) throw too_many_notes();
+    const Seconds end = std::ranges::max(notes, {}, &Note::offset).offset;
+    if (notes.back().onset > longest_input || end > 2 * longest_input) throw too_long();
+    const BeatGrid& grid = transcription.grid;
+    if (!grid.beats.empty() && std::max(-grid.position_at(notes.front().onset), grid.position_at(end)) > most_beats)
+        throw Error("its beats are too quick for its notes: there would be more than a million");
+}
 
 bool has_writable_rhythms(const Transcription& transcription) {
     constexpr int finest_division = 48;

@@ -1,8 +1,8 @@
 #include "network/network.h"
 
+#include <cmath>
+#include <numeric>
 #include <openvino/runtime/core.hpp>
-#include <optional>
-#include <thread>
 
 #include "earscore/error.h"
 
@@ -16,9 +16,10 @@ ov::Core& core() {
 
 }  // namespace
 
-struct Network::Runtime {
-    ov::CompiledModel model;
-    std::vector<ov::InferRequest> idle;
+/// A compiled copy of the network, for one thread at a time. OpenVINO's own streams would compile one for every core
+/// in advance, and splitting one run over the cores costs more processor time than it saves.
+struct Network::Runner {
+    ov::InferRequest request;
 };
 
 Network::Network(std::filesystem::path file, Precision precision, int output_width)
@@ -26,45 +27,55 @@ Network::Network(std::filesystem::path file, Precision precision, int output_wid
 
 Network::~Network() = default;
 
-void Network::load() const {
-    const std::scoped_lock lock(mutex_);
-    if (runtime_) return;
+std::unique_ptr<Network::Runner> Network::take() const {
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+        std::unique_ptr<Runner> runner = std::move(idle_.back());
+        idle_.pop_back();
+        return runner;
+    }
     if (!std::filesystem::is_regular_file(file_)) throw Error("the model " + file_.string() + " is missing");
-    // One thread a stream: splitting one run over the cores costs more processor time than it saves.
-    const int cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-    ov::AnyMap settings{ov::num_streams(cores), ov::inference_num_threads(cores), ov::hint::enable_cpu_pinning(false)};
+    ov::AnyMap settings{ov::num_streams(1), ov::inference_num_threads(1), ov::hint::enable_cpu_pinning(false)};
     if (precision_ == Precision::exact) settings.insert(ov::hint::inference_precision(ov::element::f32));
     try {
-        runtime_ = std::make_unique<Runtime>(Runtime{core().compile_model(file_.string(), "CPU", settings), {}});
+        return std::make_unique<Runner>(
+            Runner{core().compile_model(file_.string(), "CPU", settings).create_infer_request()});
     } catch (const ov::Exception&) {
         throw Error("the model " + file_.string() + " is damaged");
     }
 }
 
+void Network::put_back(std::unique_ptr<Runner> runner) const {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(runner));
+}
+
+void Network::load() const {
+    const std::scoped_lock lock(loading_);
+    if (!is_loaded_) put_back(take());
+    is_loaded_ = true;
+}
+
 Table Network::run(const Table& features, int sequences) const {
     load();
-    std::unique_lock lock(mutex_);
-    if (runtime_->idle.empty()) runtime_->idle.push_back(runtime_->model.create_infer_request());
-    ov::InferRequest request = std::move(runtime_->idle.back());
-    runtime_->idle.pop_back();
-    lock.unlock();
-
+    std::unique_ptr<Runner> runner = take();
     const auto size = [](int value) { return static_cast<std::size_t>(value); };
     const ov::Shape shape{size(sequences), size(features.rows() / sequences), size(features.width())};
     Table outputs(0, output_width_);
     try {
-        request.set_input_tensor(ov::Tensor(ov::element::f32, shape, const_cast<float*>(features.values().data())));
-        request.infer();
-        const ov::Tensor result = request.get_output_tensor();
+        runner->request.set_input_tensor(
+            ov::Tensor(ov::element::f32, shape, const_cast<float*>(features.values().data())));
+        runner->request.infer();
+        const ov::Tensor result = runner->request.get_output_tensor();
         outputs.append({result.data<const float>(), result.get_size()});
     } catch (const ov::Exception&) {
         outputs = {};
     }
-    if (outputs.values().size() != size(features.rows()) * output_width_) {
+    if (outputs.values().size() != size(features.rows()) * output_width_)
         throw Error("the model " + file_.string() + " was not made for this version of earscore");
-    }
-    lock.lock();
-    runtime_->idle.push_back(std::move(request));
+    // Weights that were overwritten still load, but seldom give numbers.
+    if (!std::isfinite(std::reduce(outputs.values().begin(), outputs.values().end())))
+        throw Error("the model " + file_.string() + " is damaged");
+    put_back(std::move(runner));
     return outputs;
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "music/table.h"
 
@@ -27,13 +28,18 @@ public:
     void load() const;
 
 private:
-    struct Runtime;
+    struct Runner;
+
+    std::unique_ptr<Runner> take() const;
+    void put_back(std::unique_ptr<Runner> runner) const;
 
     std::filesystem::path file_;
     Precision precision_;
     int output_width_;
+    mutable std::mutex loading_;
+    mutable bool is_loaded_ = false;
     mutable std::mutex mutex_;
-    mutable std::unique_ptr<Runtime> runtime_;
+    mutable std::vector<std::unique_ptr<Runner>> idle_;
 };
 
 }  // namespace earscore

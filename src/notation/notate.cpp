@@ -101,7 +101,6 @@ ScorePart write_part(const Transcription& transcription, const std::vector<BarSp
 }  // namespace
 
 Score notate(const Transcription& transcription, const NotationOptions& options) {
-    constexpr int first_without_pedal = 6;  // General MIDI: the harpsichord
     const std::vector<BarSpan> spans = bars_of(transcription);
     Score score{.title = transcription.title};
     for (int index = 0; index < count(transcription.performance.parts); ++index) {
@@ -110,7 +109,7 @@ Score notate(const Transcription& transcription, const NotationOptions& options)
         if (index == 0) add_tempo_marks(part);
         if (index == 0 && options.chord_symbols) add_chord_symbols(part);
         add_dynamics(part);
-        if (part.part.program < first_without_pedal) add_pedal_marks(part);
+        if (style_of(part.part.program).has_pedal()) add_pedal_marks(part);
     }
     return score;
 }

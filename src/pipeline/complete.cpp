@@ -1,23 +1,23 @@
-#include "earscore/transcribe.h"
+#include "pipeline/complete.h"
+
 #include "music/instruments.h"
 #include "music/statistics.h"
 #include "rhythm/bar_lines.h"
 #include "rhythm/swing.h"
+#include "rhythm/true_grid.h"
 
 namespace earscore {
 namespace {
 
-constexpr int most_notes = 2'000'000;
-constexpr int most_hours = 12;
-
-void check_size(const Performance& performance, const Hints& hints) {
-    if (performance.notes.empty()) throw Error("no pitched notes were found");
-    if (count(performance.notes) > most_notes) throw Error("holds more than " + std::to_string(most_notes) + " notes");
-    if (performance.notes.back().onset > most_hours * 3600)
-        throw Error("lasts more than " + std::to_string(most_hours) + " hours");
+void check_hints(const Hints& hints) {
     if (hints.tempo && (*hints.tempo < 10 || *hints.tempo > 500))
         throw Error("the tempo must be from 10 to 500 beats a minute");
     if (hints.taps.size() == 1) throw Error("one tap is not enough: give at least two");
+    for (Seconds before = -1; const Tap& tap : hints.taps) {
+        if (!(tap.time >= 0 && tap.time > before && tap.time <= longest_input))
+            throw Error("the taps' times must rise from 0");
+        before = tap.time;
+    }
 }
 
 void forget_what_hints_overrule(Transcription& transcription, const Hints& hints) {
@@ -26,6 +26,11 @@ void forget_what_hints_overrule(Transcription& transcription, const Hints& hints
         performance.parts = {{.program = *hints.instrument}};
         for (Note& note : performance.notes) note.part = 0;
         transcription.hands.clear();
+    }
+    if (hints.split) {
+        transcription.hands.clear();
+        for (const Note& note : performance.notes)
+            transcription.hands.push_back(note.pitch < *hints.split ? Hand::left : Hand::right);
     }
     if (hints.moves_beats()) transcription.grid = {};
     if (hints.key && !(transcription.keys.size() == 1 && transcription.keys.front().key == *hints.key)) {
@@ -36,7 +41,7 @@ void forget_what_hints_overrule(Transcription& transcription, const Hints& hints
         if (style_of(performance.parts[performance.notes[note].part].program).staves == 1)
             transcription.hands[note] = Hand::right;
     }
-    if (hints.shortest || hints.tuplets || !has_writable_rhythms(transcription)) {
+    if (hints.shortest || hints.tuplets || hints.split || !has_writable_rhythms(transcription)) {
         transcription.rhythms.clear();
     }
 }
@@ -52,25 +57,42 @@ std::vector<Reading> others_than(const BeatGrid& grid, std::vector<Reading> read
     return readings;
 }
 
-NoteReading find_grid(Transcription& transcription, const Models& models, const Hints& hints) {
-    auto [tracking, notes] = read_metre(transcription.performance, models, hints);
+NoteReading find_grid(Transcription& transcription, std::optional<BeatGrid> claimed, const Models& models,
+                      const Hints& hints) {
+    const Performance& performance = transcription.performance;
+    if (hints.moves_beats()) claimed.reset();
+    if (claimed) transcription.grid = beats_under_notes(*claimed, performance);
+    if (!transcription.grid.beats.empty() && (!claimed || has_chosen_metre(transcription.grid)))
+        return {performance, transcription.grid, models};
+
+    BeatTracking tracking = find_beats(performance, find_chords(performance.notes), models, hints);
+    if (claimed && shares_beats(transcription.grid, tracking.grid)) {
+        NoteReading notes(performance, transcription.grid, models);
+        if (bars_fit(transcription.grid, metre_votes(performance, transcription.grid, notes))) return notes;
+    }
+    NoteReading notes = read_bars(performance, tracking, models);
     transcription.other_readings = others_than(tracking.grid, tracking.readings);
     transcription.grid = std::move(tracking.grid);
     transcription.doubtful_beats = std::move(tracking.doubtful_beats);
-    return std::move(notes);
+    return notes;
 }
 
 }  // namespace
 
 Transcription complete(Transcription transcription, const Models& models, const Hints& hints) {
-    check_size(transcription.performance, hints);
+    return complete(std::move(transcription), std::nullopt, models, hints);
+}
+
+Transcription complete(Transcription transcription, const std::optional<BeatGrid>& claimed, const Models& models,
+                       const Hints& hints) {
+    check_size(transcription);
+    check_hints(hints);
     forget_what_hints_overrule(transcription, hints);
     if (!transcription.rhythms.empty() && !transcription.keys.empty() && !transcription.spellings.empty())
         return transcription;
 
     const Performance& performance = transcription.performance;
-    const NoteReading reading = transcription.grid.beats.empty() ? find_grid(transcription, models, hints)
-                                                                 : NoteReading(performance, transcription.grid, models);
+    const NoteReading reading = find_grid(transcription, claimed, models, hints);
     if (transcription.hands.empty()) transcription.hands = decide_hands(performance, reading);
     if (transcription.keys.empty()) transcription.keys = decide_keys(performance, transcription.grid, reading);
     if (transcription.spellings.empty())

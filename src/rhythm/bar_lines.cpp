@@ -4,14 +4,15 @@
 
 namespace earscore {
 
-MetreReading read_metre(const Performance& performance, const Models& models, const Hints& hints) {
-    BeatTracking tracking = find_beats(performance, find_chords(performance.notes), models, hints);
+NoteReading read_bars(const Performance& performance, BeatTracking& tracking, const Models& models) {
+    constexpr double note_network_share = 0.7;  // of the say; chosen on the validation splits
     NoteReading notes(performance, tracking.grid, models);
     if (tracking.votes) {
-        tracking.grid =
-            place_bars(beat_times(tracking.grid), {*tracking.votes, metre_votes(performance, tracking.grid, notes)});
+        tracking.grid = place_bars(beat_times(tracking.grid),
+                                   {{*tracking.votes, 1 - note_network_share},
+                                    {metre_votes(performance, tracking.grid, notes), note_network_share}});
     }
-    return {std::move(tracking), std::move(notes)};
+    return notes;
 }
 
 }  // namespace earscore

@@ -5,12 +5,8 @@
 
 namespace earscore {
 
-struct MetreReading {
-    BeatTracking tracking;
-    NoteReading notes;  ///< on the grid of `tracking`
-};
-
-/// The beat network lays the beats; then it and the note network, which sees the harmony beat by beat, draw the bars.
-MetreReading read_metre(const Performance& performance, const Models& models, const Hints& hints);
+/// Has the note network read the performance on the tracked beats. Unless the hints have settled the bars, they are
+/// then drawn again by the votes of both networks, for the note network sees the harmony beat by beat.
+NoteReading read_bars(const Performance& performance, BeatTracking& tracking, const Models& models);
 
 }  // namespace earscore

@@ -52,8 +52,7 @@ std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
 
 }  // namespace
 
-BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
-                           const std::vector<TimeSignature>& signatures, const Hints& hints)
+BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
     : phases_(0, phase_steps + 1), periods_(count(chords), period_count), places_(count(chords), places) {
     for (int chord = 0; chord < count(chords); ++chord) {
         times_.push_back(chords[chord].time);
@@ -62,24 +61,24 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
         std::ranges::transform(periods, periods_[chord].begin(),
                                [](float probability) { return std::log(probability + 0.001F); });
         ranges_.push_back(plausible_periods(periods));
-        const int beats = signatures[chord].beats();
+        const int beats = terms.signatures[chord].beats();
         for (int place = 0; place < std::min(beats, places); ++place) {
             places_[chord][place] = static_cast<float>(
                 earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place));
         }
-        if (!hints.tempo) continue;
-        // Rubato may stray a third from a hinted tempo freely; another metrical level lies beyond that.
-        const Seconds period = 60 / *hints.tempo;
+        if (terms.periods.empty()) continue;
+        const Seconds period = terms.periods[chord];
         for (int i = 0; i < period_count; ++i) {
             periods_[chord][i] -= static_cast<float>(
                 std::min(20.0, 40 * std::max(0.0, std::abs(std::log(period_of_class(i) / period)) - 0.35)));
         }
         ranges_.back() = {std::min(ranges_.back().first, period / 1.3), std::max(ranges_.back().second, period * 1.3)};
+        if (terms.is_strict) ranges_.back() = {period / 1.3, period * 1.3};
     }
     // The chords of a quick run say much the same, so each counts for less.
     for (const Seconds length : chord_lengths(chords))
         weights_.push_back(static_cast<float>(std::pow(std::min(length, 0.5) / 0.2, 0.3)));
-    if (hints.pickup) {
+    if (const Hints& hints = terms.hints; hints.pickup) {
         const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
         for (int step = 0; step <= phase_steps; ++step)
             phases_[0][step] = static_cast<float>(-10 * std::abs(step - phase));

@@ -19,10 +19,17 @@ struct BeatSpan {
     int last = 0;
 };
 
+/// What the beats must keep to.
+struct BeatTerms {
+    const Hints& hints;                     ///< its taps, pickup and time signature; not its tempo
+    std::vector<TimeSignature> signatures;  ///< one for each chord
+    std::vector<Seconds> periods;           ///< likewise, if a tempo is hinted: rubato may stray a third from each
+    bool is_strict = false;                 ///< no beat may stray further
+};
+
 class BeatEvidence {
 public:
-    BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const std::vector<TimeSignature>& signatures,
-                 const Hints& hints);
+    BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms);
 
     /// For the chords' phases and the beat's length.
     double timing_score(const BeatSpan& beat) const;

@@ -11,7 +11,7 @@ namespace earscore {
 namespace {
 
 constexpr int cue_periods = 16;
-constexpr int cue_width = cue_periods + 7;
+constexpr int cue_width = cue_periods + 8;
 constexpr int lookout = 32;  // chords
 
 struct Outline {
@@ -81,9 +81,12 @@ void add_weight(FeatureRow& row, const Surroundings& near, const Chord& chord, c
         row.add((notes[note].onset - here.time) * 30);
     }
     row.ratio(here.longest, near.mean(6, std::mem_fn(&Outline::longest)));
-    row.add((here.velocity - near.mean(6, std::mem_fn(&Outline::velocity))) / 12);
-    row.add((here.velocity - near[-1].velocity) / 20);
-    row.add((notes[chord.notes.front()].velocity - here.velocity) / 20);
+}
+
+void add_velocity(FeatureRow& row, const Surroundings& near, const Note& bass) {
+    row.add((near[0].velocity - near.mean(6, std::mem_fn(&Outline::velocity))) / 12);
+    row.add((near[0].velocity - near[-1].velocity) / 20);
+    row.add((bass.velocity - near[0].velocity) / 20);
 }
 
 void add_contour(FeatureRow& row, const Surroundings& near) {
@@ -131,8 +134,7 @@ double accent_of(const Surroundings& near) {
     const Outline& here = near[0];
     return 0.25 * (here.size - near.mean(5, std::mem_fn(&Outline::size))) +
            0.03 * (near.mean(5, std::mem_fn(&Outline::bass)) - here.bass) +
-           0.3 * std::log((here.longest + 0.02) / (near.mean(5, std::mem_fn(&Outline::longest)) + 0.02)) +
-           0.015 * (here.velocity - near.mean(5, std::mem_fn(&Outline::velocity)));
+           0.3 * std::log((here.longest + 0.02) / (near.mean(5, std::mem_fn(&Outline::longest)) + 0.02));
 }
 
 /// Whether accents recur from this chord on: every so many chords, and after each length of time.
@@ -171,7 +173,7 @@ void add_recurrence(FeatureRow& row, const Surroundings& near) {
 
 }  // namespace
 
-Table beat_features(const Performance& performance, const std::vector<Chord>& chords) {
+Table beat_features(const Performance& performance, const std::vector<Chord>& chords, int from, int to) {
     const std::vector<Note>& notes = performance.notes;
     std::vector<Outline> outlines;
     for (const Chord& chord : chords) outlines.push_back(outline_of(chord, notes));
@@ -180,7 +182,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
 
     Table features;
     FeatureRow row;
-    for (int i = 0; i < count(chords); ++i) {
+    for (int i = from; i < std::min(to, count(chords)); ++i) {
         const Surroundings near{outlines, i};
         row.skip(cue_width);
         add_timing(row, near);
@@ -200,21 +202,24 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
         row.add(std::exp(-pedal.until / 0.25));
         row.add(std::exp(-pedal.since / 0.25));
         row.flag(pedal.until < near.gap(0));
+        row.ends(i == 0, i + 1 == count(chords));
+        add_velocity(row, near, notes[chords[i].notes.front()]);
         row.move_to(features);
     }
     return features;
 }
 
-void set_cue(std::span<float> features, const BeatCue& cue) {
+void set_cue(Table& features, int from, int to, const BeatCue& cue) {
     FeatureRow row;
     cue.period ? row.log_scale(*cue.period, shortest_beat, longest_beat, cue_periods) : row.skip(cue_periods);
     const int beats = cue.signature ? cue.signature->beats() : 0;
     for (const int known : {2, 3, 4, 5, 7}) row.flag(beats == known);
     row.flag(cue.signature && cue.signature->is_compound());
     row.flag(cue.signature && !cue.signature->is_compound());
+    row.flag(cue.period && cue.is_overall);
     Table table;
     row.move_to(table);
-    std::ranges::copy(table[0], features.begin());
+    for (int chord = from; chord < to; ++chord) std::ranges::copy(table[0], features[chord].begin());
 }
 
 }  // namespace earscore

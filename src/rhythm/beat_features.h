@@ -2,8 +2,8 @@
 
 // The beat network's input: a row a chord. Only intervals are given, so transposing a piece hardly changes it.
 
+#include <limits>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "earscore/metre.h"
@@ -16,11 +16,14 @@ namespace earscore {
 struct BeatCue {
     std::optional<Seconds> period;  ///< a rough beat length, which picks the metrical level
     std::optional<TimeSignature> signature;
+    bool is_overall = false;  ///< the period is that of most of the piece, so a section may have another
 };
 
-Table beat_features(const Performance& performance, const std::vector<Chord>& chords);
+/// There are rows for the chords from `from` up to `to`.
+Table beat_features(const Performance& performance, const std::vector<Chord>& chords, int from = 0,
+                    int to = std::numeric_limits<int>::max());
 
-/// Writes a cue into one row of the features, in place of the one before.
-void set_cue(std::span<float> features, const BeatCue& cue);
+/// Writes a cue into the rows from `from` up to `to`, in place of the one before.
+void set_cue(Table& features, int from, int to, const BeatCue& cue);
 
 }  // namespace earscore

@@ -5,7 +5,6 @@
 #include "earscore/error.h"
 #include "music/statistics.h"
 #include "music/steady_path.h"
-#include "rhythm/beat_evidence.h"
 #include "rhythm/vocabulary.h"
 
 namespace earscore {
@@ -14,8 +13,8 @@ namespace {
 // In nats, chosen on ASAP's validation split.
 constexpr double tempo_change_cost = 6;  // for each unit of log ratio
 constexpr double off_chord_cost = 1.8;
-constexpr double irregular_bar_cost = 18;
-constexpr double level_change_cost = 60;
+constexpr double irregular_beat_bar_cost = 26;
+constexpr double level_change_cost = 120;
 constexpr double tempo_drift_cost = 10;
 constexpr double beam = 30;
 
@@ -81,14 +80,13 @@ struct Path {
 
 class Search {
 public:
-    Search(const std::vector<Chord>& chords, const Table& heads, const std::vector<TimeSignature>& signatures,
-           const Hints& hints)
-        : signatures_(signatures),
-          hints_(hints),
-          evidence_(chords, heads, signatures, hints),
-          candidates_(hints.taps.empty() ? free_candidates(chords)
-                                         : with_taps(free_candidates(chords), chords, hints.taps)),
-          places_(std::ranges::max(signatures, {}, &TimeSignature::beats).beats()),
+    Search(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
+        : signatures_(terms.signatures),
+          hints_(terms.hints),
+          evidence_(chords, heads, terms),
+          candidates_(hints_.taps.empty() ? free_candidates(chords)
+                                          : with_taps(free_candidates(chords), chords, hints_.taps)),
+          places_(std::ranges::max(signatures_, {}, &TimeSignature::beats).beats()),
           paths_(candidates_.size() * places_ * rivals) {}
 
     BeatGrid run() {
@@ -196,7 +194,7 @@ private:
         if (may_take(to, next)) offer(slot(to, next), path);
         // A hinted signature gives way only to tapped downbeats that contradict it.
         if (hints_.time_signature && !candidates_[to].downbeat) return;
-        path.score -= hints_.time_signature ? 100 * irregular_bar_cost : irregular_bar_cost;
+        path.score -= hints_.time_signature ? 100 * irregular_beat_bar_cost : irregular_beat_bar_cost;
         const int irregular = next == 0 ? place : 0;
         if (irregular != next && may_take(to, irregular)) offer(slot(to, irregular), path);
     }
@@ -223,9 +221,8 @@ private:
 
 }  // namespace
 
-BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads,
-                      const std::vector<TimeSignature>& signatures, const Hints& hints) {
-    return Search(chords, heads, signatures, hints).run();
+BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms) {
+    return Search(chords, heads, terms).run();
 }
 
 std::vector<Seconds> chord_lengths(const std::vector<Chord>& chords) {

@@ -6,14 +6,13 @@
 
 #include "earscore/hints.h"
 #include "music/table.h"
-#include "rhythm/chords.h"
+#include "rhythm/beat_evidence.h"
 
 namespace earscore {
 
-/// `heads` and `signatures` have a row for each chord. Taps and the pickup are obeyed; if a time signature is hinted,
+/// `heads` has a row for each chord. Taps and the pickup are obeyed; if a time signature is hinted,
 /// every bar has its length. The first beat is at or before the first chord, and the last is after the last.
-BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads,
-                      const std::vector<TimeSignature>& signatures, const Hints& hints);
+BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms);
 
 /// The beat length that each chord's section is counted in: one metrical level, but for real changes of tempo.
 std::vector<Seconds> steady_periods(const std::vector<Chord>& chords, const Table& heads);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "earscore/error.h"
 #include "music/statistics.h"
 #include "rhythm/beat_features.h"
 #include "rhythm/beat_search.h"
@@ -12,13 +13,17 @@
 namespace earscore {
 namespace {
 
-constexpr int level_reach = 4;  // period classes: half way to the next metrical level
+constexpr double hint_reach = 0.3;  // how far a piece may be from its hinted tempo, as a log ratio
+constexpr double settled = 0.85;    // the share of belief at one level that makes a second listening needless
+constexpr int level_reach = 4;      // period classes: half way to the next metrical level
 
 std::vector<TimeSignature> signatures_of(const std::vector<Chord>& chords, const Table& heads, const Hints& hints) {
     if (hints.time_signature) return std::vector(chords.size(), *hints.time_signature);
     Table votes(0, vote_heads::signature.end());
     for (int chord = 0; chord < heads.rows(); ++chord) votes.append(heads[chord].subspan(beat_heads::bar_place.first));
-    return choose_signatures(votes, chord_lengths(chords));
+    const int least_beats = hints.pickup ? static_cast<int>(hints.pickup->floor()) + 1 : 0;
+    if (least_beats > known_signatures.back().beats()) throw Error("so long a pickup needs a time signature");
+    return choose_signatures(votes, chord_lengths(chords), least_beats);
 }
 
 Seconds median_gap(const std::vector<Tap>& taps) {
@@ -38,7 +43,22 @@ void settle_taps(Hints& hints, Seconds likely_period, int likely_beats) {
     if (!std::ranges::all_of(hints.taps, &Tap::downbeat)) hints.tempo.reset();
 }
 
-/// Whether more than a seventh of the network's belief lies at other levels than these.
+/// A hinted tempo is that of most of the piece. A section that is far from it, such as a slow introduction, keeps its
+/// own.
+std::vector<Seconds> periods_under_hint(std::vector<Seconds> periods, Seconds hinted,
+                                        const std::vector<Chord>& chords) {
+    const std::vector<Seconds> lengths = chord_lengths(chords);
+    const auto distance = [&](Seconds period) { return std::abs(std::log(period / hinted)); };
+    double beats_in_favour = 0;
+    for (int chord = 0; chord < count(chords); ++chord)
+        beats_in_favour += (distance(periods[chord]) < hint_reach ? 1 : -1) * lengths[chord] / periods[chord];
+    for (Seconds& period : periods) {
+        if (beats_in_favour < 0 || distance(period) < hint_reach) period = hinted;
+    }
+    return periods;
+}
+
+/// Whether much of the network's belief lies at other levels than these.
 bool wavers(const Table& heads, const std::vector<Seconds>& periods) {
     double belief = 0;
     for (int chord = 0; chord < heads.rows(); ++chord) {
@@ -46,7 +66,7 @@ bool wavers(const Table& heads, const std::vector<Seconds>& periods) {
         for (int i = std::max(0, centre - level_reach); i <= std::min(period_count - 1, centre + level_reach); ++i)
             belief += beat_heads::period.of(heads[chord])[i];
     }
-    return belief < 0.85 * heads.rows();
+    return belief < settled * heads.rows();
 }
 
 /// Each signature at the level that the chords who believe in it are counted in.
@@ -148,11 +168,11 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
     Hints hints = given;
     Table features = beat_features(performance, chords);
     const auto listen = [&](const auto& cue_at) {
-        for (int chord = 0; chord < features.rows(); ++chord) set_cue(features[chord], cue_at(chord));
+        for (int chord = 0; chord < features.rows(); ++chord) set_cue(features, chord, chord + 1, cue_at(chord));
         return run_sequence(models.beats(), features);
     };
     const std::optional<Seconds> hinted_period = hints.tempo ? std::optional(60 / *hints.tempo) : std::nullopt;
-    Table heads = listen([&](int) { return BeatCue{hinted_period, hints.time_signature}; });
+    Table heads = listen([&](int) { return BeatCue{hinted_period, hints.time_signature, true}; });
 
     BeatTracking tracking{.readings = weigh_readings(chords, heads)};
     std::vector<TimeSignature> signatures = signatures_of(chords, heads, hints);
@@ -173,7 +193,16 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
             signatures = signatures_of(chords, heads, hints);
         }
     }
-    tracking.grid = search_beats(chords, heads, signatures, hints);
+    BeatTerms terms{hints, std::move(signatures)};
+    if (hints.tempo) terms.periods = periods_under_hint(steady_periods(chords, heads), *hinted_period, chords);
+    if (hints.tempo && hints.taps.empty() && wavers(heads, terms.periods))
+        heads = listen([&](int chord) { return BeatCue{terms.periods[chord], hints.time_signature}; });
+    tracking.grid = search_beats(chords, heads, terms);
+    if (hints.tempo && hints.taps.empty() && std::abs(std::log(tracking.grid.tempo() / *hints.tempo)) > hint_reach) {
+        terms.periods.assign(chords.size(), *hinted_period);
+        terms.is_strict = true;
+        tracking.grid = search_beats(chords, heads, terms);
+    }
     trim(tracking.grid, chords, hints);
 
     std::vector<double> positions;

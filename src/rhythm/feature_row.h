@@ -40,6 +40,12 @@ public:
         values_.push_back(std::sin(static_cast<float>(2 * std::numbers::pi * turns)));
     }
 
+    /// Whether the music starts or stops here. One row of hundreds has this, so it is said loudly.
+    void ends(bool first, bool last) {
+        add(first ? 4 : 0);
+        add(last ? 4 : 0);
+    }
+
     /// Moves the row to the end of a table, which takes its width from the first row.
     void move_to(Table& table) {
         if (table.rows() == 0) table = Table(0, static_cast<int>(values_.size()));

@@ -6,12 +6,15 @@ namespace earscore {
 namespace {
 
 // Chosen on ASAP's train and validation splits. Music leaves its key far more often than it changes its signature.
-constexpr double key_change_cost = 60;  // nats, where a second of music weighs 1
-constexpr double least_probability = 0.01;
+constexpr double key_change_cost = 90;        // nats, where a second of music weighs 1
+constexpr double distant_change_share = 0.5;  // a distant key cannot be written with a few accidentals
+constexpr double least_key_probability = 0.01;
 constexpr double frame_weight = 3;  // of the first and last seconds, which are seldom away from home
 
 constexpr Seconds frame_length = 8;
-constexpr double home_bonus = 1.4;     // a second
+constexpr double home_bonus = 1.4;  // a second
+constexpr double even_leaning =
+    1.95;  // fifths from the major tonic to the mean note, in a piece that leans neither way
 constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
 /// Where the key may change.
@@ -27,18 +30,50 @@ std::vector<Seconds> section_starts(const Performance& performance, const BeatGr
     return starts;
 }
 
+/// The pitch class of the lowest of the last few notes before a time.
+int closing_bass(const std::vector<Note>& notes, Seconds end) {
+    const auto last =
+        std::max(notes.begin() + 1, std::ranges::lower_bound(notes, end - key_change_slack, {}, &Note::onset));
+    return std::ranges::min(std::span(last - std::min<std::ptrdiff_t>(last - notes.begin(), 8), last), {}, &Note::pitch)
+               .pitch %
+           12;
+}
+
+/// The belief in a key by its sound: F-sharp major together with G-flat. Seven sharps or flats must earn their own.
+double belief_in(std::span<const float> keys, int fifths) {
+    const int twin = fifths + (fifths > 0 ? -12 : 12) - flattest_key;
+    return keys[fifths - flattest_key] + (std::abs(fifths) == 5 || std::abs(fifths) == 6 ? keys[twin] : 0);
+}
+
+/// Six sharps or six flats, for the notes from one time to another. A later section follows the side of the opening
+/// key. Otherwise composers choose flats for music that leans sharpwards and sharps for music that leans flatwards,
+/// which keeps double accidentals away: that holds for seven in eight such pieces of the training scores.
+int six_sharps_or_flats(const Performance& performance, const NoteReading& reading, int opening, bool minor,
+                        Seconds from, Seconds to) {
+    if (std::abs(opening) >= 2) return opening > 0 ? 6 : -6;
+    if (minor) return -6;  // E-flat minor is far commoner than D-sharp minor
+    double leaning = 0;
+    for (int note = 0; note < count(performance.notes); ++note) {
+        if (performance.notes[note].onset < from || performance.notes[note].onset >= to) continue;
+        const int spelling = argmax(reading.of(note, note_heads::spelling)) + flattest_spelling;
+        const int tonic = argmax(reading.of(note, note_heads::key)) + flattest_key > 0 ? 6 : -6;
+        leaning += spelling - tonic - even_leaning;
+    }
+    return leaning > 0 ? -6 : 6;
+}
+
 /// The network hears only a stretch at a time, and so follows a piece into its dominant. But a piece that ends on
 /// the tonic of a key that it may have begun in is, as a rule, written in that key throughout.
 std::array<bool, note_heads::key.size> home_keys(const Performance& performance, const NoteReading& reading) {
     const std::vector<Note>& notes = performance.notes;
-    const int final_bass =
-        std::ranges::min(std::span(notes).last(std::min<std::size_t>(notes.size(), 8)), {}, &Note::pitch).pitch % 12;
+    const int final_bass = closing_bass(notes, notes.back().onset + 1);
     const auto opening =
         std::ranges::upper_bound(notes, notes.front().onset + frame_length, {}, &Note::onset) - notes.begin();
     std::array<bool, note_heads::key.size> homes{};
     for (int key = 0; key < count(homes); ++key) {
         double belief = 0;
-        for (int note = 0; note < opening; ++note) belief += reading.of(note, note_heads::key)[key];
+        for (int note = 0; note < opening; ++note)
+            belief += belief_in(reading.of(note, note_heads::key), key + flattest_key);
         const int fifths = key + flattest_key;
         homes.at(key) = belief > 0.05 * static_cast<double>(opening) &&
                         (pitch_class_of(fifths) == final_bass || pitch_class_of(fifths + 3) == final_bass);
@@ -59,7 +94,7 @@ bool sounds_minor(const Performance& performance, const std::vector<Chord>& chor
         for (const int note : chord.notes) evidence += for_minor.at(degree(note)) / count(chord.notes);
     }
     if (first == last) return false;
-    const int final_bass = degree(std::prev(last)->notes.front());
+    const int final_bass = modulo(closing_bass(performance.notes, to) - pitch_class_of(fifths), 12);
     return evidence / static_cast<double>(last - first) + (final_bass == 9 ? 0.15 : final_bass == 0 ? -0.15 : 0) > 0.08;
 }
 
@@ -80,23 +115,29 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
             (std::min(time - chords.front().time, chords.back().time - time) < frame_length ? frame_weight : 1);
         const auto keys = reading.of(chords[i].notes.front(), note_heads::key);
         for (int key = 0; key < count(keys); ++key) {
+            const double belief = belief_in(keys, key + flattest_key);
             scores[static_cast<int>(section)][key] += static_cast<float>(
-                weight * std::log(keys[key] + least_probability) + (homes.at(key) ? length * home_bonus : 0));
+                weight * std::log(belief + least_key_probability) + (homes.at(key) ? length * home_bonus : 0));
         }
     }
     // Where a few notes leave the key open, the plainest signature wins.
     for (int key = 0; key < scores.width(); ++key)
         scores[0][key] -= static_cast<float>(40.0 * std::abs(key + flattest_key) / count(performance.notes));
     std::vector<KeyChange> changes;
-    const std::vector<int> path =
-        steady_path(scores, [](int from, int to) { return key_change_cost * (std::abs(from - to) <= 2 ? 1 : 0.35); });
+    const std::vector<int> path = steady_path(scores, [](int from, int to) {
+        return key_change_cost * (std::abs(std::remainder(from - to, 12)) <= 2 ? 1 : distant_change_share);
+    });
     for (int section = 0; section < count(path); ++section) {
         if (section == 0 || path[section] != path[section - 1])
             changes.push_back({starts[section], {path[section] + flattest_key}});
     }
     for (int i = 0; i < count(changes); ++i) {
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
-        changes[i].key.minor = sounds_minor(performance, chords, changes[i].key.fifths, changes[i].time, end);
+        Key& key = changes[i].key;
+        key.minor = sounds_minor(performance, chords, key.fifths, changes[i].time, end);
+        if (std::abs(key.fifths) == 6)
+            key.fifths = six_sharps_or_flats(performance, reading, i == 0 ? 0 : changes.front().key.fifths, key.minor,
+                                             changes[i].time, end);
     }
     // An opening section may close anywhere; the end of the piece is the better witness.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;

@@ -8,6 +8,8 @@
 
 namespace earscore {
 
+inline constexpr Seconds slowest_stroke = 0.17;  // of an ornament
+
 /// The notes of one hand or one instrument, and what the passes need to know about them.
 struct Line {
     std::vector<int> notes;  ///< indices into the performance, in reading order

@@ -10,13 +10,13 @@ namespace earscore {
 namespace {
 
 // Costs are in nats, and were chosen on ASAP's validation split.
-constexpr double metre_change_cost = 80;
-constexpr double irregular_bar_cost = 22;
-constexpr double closing_bonus = 6;         // for ending on a downbeat
-constexpr double half_bar_doubt = 1.5;      // a beat
-constexpr double note_network_share = 0.7;  // of the say in where bars begin
-constexpr double unusual_beat_cost = 0.8;   // a second
-constexpr double least_probability = 0.02;
+constexpr double metre_change_cost = 150;
+constexpr double irregular_bar_cost = 32;
+constexpr double closing_bonus = 6;     // for ending on a downbeat
+constexpr double half_bar_doubt = 1.5;  // a beat
+
+constexpr double unusual_beat_cost = 0.8;  // a second
+constexpr double least_probability = 0.04;
 
 double bar_length_probability(std::span<const float> votes, int beats) {
     const int first = bar_place_class(beats, 0);
@@ -27,26 +27,23 @@ double bar_length_probability(std::span<const float> votes, int beats) {
 double opening_cost(int place, int beats) { return place == 0 ? 0 : place == beats - 1 ? 4 : place == 1 ? 6 : 12; }
 
 /// The score of a bar that starts at a beat. It may hang over either end of the piece.
-double bar_score(const std::vector<Table>& votes, int start, int length, int usual_length) {
+double bar_score(const std::vector<Ballot>& ballots, int start, int length, int usual_length) {
     double score = length == usual_length ? 0 : -irregular_bar_cost;
-    for (int beat = std::max(start, 0); beat < std::min(start + length, votes.front().rows()); ++beat) {
-        for (const Table& network : votes) {
-            const double weight = votes.size() == 1           ? 1
-                                  : &network == &votes.back() ? note_network_share
-                                                              : 1 - note_network_share;
-            score += place_score(network[beat], usual_length, std::min(beat - start, usual_length - 1)) * weight;
-        }
+    for (int beat = std::max(start, 0); beat < std::min(start + length, ballots.front().votes.rows()); ++beat) {
+        for (const auto& [votes, weight] : ballots)
+            score += weight * place_score(votes[beat], usual_length, std::min(beat - start, usual_length - 1));
     }
     return score;
 }
 
-BeatGrid likeliest_bars(const std::vector<Seconds>& beats, const std::vector<Table>& votes) {
+BeatGrid likeliest_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots) {
     const int size = count(beats);
-    Table mean(size, votes.front().width());
+    Table mean(size, ballots.front().votes.width());
     std::vector<Seconds> lengths;
     for (int beat = 0; beat < size; ++beat) {
-        for (const Table& network : votes) {
-            for (int i = 0; i < mean.width(); ++i) mean[beat][i] += network[beat][i] / static_cast<float>(votes.size());
+        for (const Ballot& ballot : ballots) {
+            for (int i = 0; i < mean.width(); ++i)
+                mean[beat][i] += ballot.votes[beat][i] / static_cast<float>(ballots.size());
         }
         lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
     }
@@ -65,7 +62,7 @@ BeatGrid likeliest_bars(const std::vector<Seconds>& beats, const std::vector<Tab
         const int usual = sections[std::max(start, 0)].beats();
         for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
             if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
-            const double score = lines[margin + start].score + bar_score(votes, start, length, usual);
+            const double score = lines[margin + start].score + bar_score(ballots, start, length, usual);
             if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
         }
     }
@@ -111,7 +108,7 @@ std::array<float, known_signatures.size()> signature_scores(std::span<const floa
     return scores;
 }
 
-std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const Seconds> weights) {
+std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const Seconds> weights, int least_beats) {
     Table scores(0, count(known_signatures));
     for (int row = 0; row < votes.rows(); ++row) {
         auto weighted = signature_scores(votes[row]);
@@ -122,6 +119,7 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
                 signature.denominator == (signature.is_compound() ? 8 : 4) || signature == TimeSignature{2, 2};
             weighted.at(i) =
                 static_cast<float>((weighted.at(i) - (is_usual ? 0 : unusual_beat_cost)) * std::min(weights[row], 1.5));
+            if (signature.beats() < least_beats) weighted.at(i) = -1e4;
         }
         scores.append(weighted);
     }
@@ -153,23 +151,23 @@ Table votes_by_beat(const Table& rows, int first_column, std::span<const double>
     return votes;
 }
 
-BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Table> votes) {
-    BeatGrid grid = likeliest_bars(beats, votes);
+BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots) {
+    BeatGrid grid = likeliest_bars(beats, ballots);
     // The networks are half a bar out more often than a piece really begins on its third beat of four.
     const auto is_other = [&](const Beat& beat) { return beat.signature != grid.beats.front().signature; };
     const int regular = static_cast<int>(std::ranges::find_if(grid.beats, is_other) - grid.beats.begin());
     if (grid.beats.front().signature.beats() != 4 || regular < 8 || !grid.beats[2].downbeat) return grid;
     double loss = 0;
     for (int start = 0; start + 4 <= regular; start += 4)
-        loss += bar_score(votes, start - 2, 4, 4) - bar_score(votes, start, 4, 4);
+        loss += bar_score(ballots, start - 2, 4, 4) - bar_score(ballots, start, 4, 4);
     if (loss > half_bar_doubt * regular) return grid;
-    for (Table& network : votes) {
+    for (Ballot& ballot : ballots) {
         for (int beat = 0; beat < regular; ++beat) {
-            const auto places = network[beat].subspan(bar_place_class(4, 0), 4);
+            const auto places = ballot.votes[beat].subspan(bar_place_class(4, 0), 4);
             std::rotate(places.begin(), places.begin() + 2, places.end());
         }
     }
-    return likeliest_bars(beats, votes);
+    return likeliest_bars(beats, ballots);
 }
 
 }  // namespace earscore

@@ -24,14 +24,19 @@ double place_score(std::span<const float> votes, int beats, int place);
 std::array<float, known_signatures.size()> signature_scores(std::span<const float> votes);
 
 /// A signature for each row, changing only between long sections. `weights` are the rows' lengths in seconds.
-std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const Seconds> weights);
+std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const Seconds> weights, int least_beats = 0);
 
 /// The mean of the rows that fall into each beat; a beat without any has even votes.
 /// `first_column` is where the votes begin in `rows`, and `positions` says where each row is on the grid.
 Table votes_by_beat(const Table& rows, int first_column, std::span<const double> positions, int beats);
 
-/// Draws bar lines through beats by their votes: the beat network's, if there are any, and then the note network's.
-/// A bar may be short or long where the votes insist.
-BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Table> votes);
+/// One network's votes, a row a beat.
+struct Ballot {
+    Table votes;
+    double weight = 1;
+};
+
+/// Draws bar lines through beats. A bar may be short or long where the votes insist.
+BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots);
 
 }  // namespace earscore

@@ -28,6 +28,8 @@ public:
         add_line(row, chord, note, next);
         add_key(row, chord);
         add_beat(row, chord, rank, note, next);
+        row.ends(chord == 0 && rank == 0, chord + 1 == count(chords_) && rank + 1 == count(chords_[chord].notes));
+        add_velocity(row, chord, note);
     }
 
 private:
@@ -108,6 +110,12 @@ private:
         row.flag(PedalState(pedal_, note.offset).down);
     }
 
+    void add_velocity(FeatureRow& row, int chord, const Note& note) const {
+        row.add((note.velocity - 64) / 24.0);
+        row.add((note.velocity - notes_[chords_[chord].notes.back()].velocity) / 16.0);
+        row.add((note.velocity - notes_[chords_[within(chord - 1)].notes.back()].velocity) / 16.0);
+    }
+
     void add_key(FeatureRow& row, int chord) const {
         for (const Harmony& harmony : harmonies_) {
             Chroma chroma{};
@@ -158,11 +166,12 @@ private:
 
 }  // namespace
 
-Table note_features(const Performance& performance, const std::vector<Chord>& chords, const BeatGrid* grid) {
+Table note_features(const Performance& performance, const std::vector<Chord>& chords, const BeatGrid* grid, int from,
+                    int to) {
     const Describer describer(performance, chords, grid);
     Table features;
     FeatureRow row;
-    for (int chord = 0; chord < count(chords); ++chord) {
+    for (int chord = from; chord < std::min(to, count(chords)); ++chord) {
         for (int rank = 0; rank < count(chords[chord].notes); ++rank) {
             describer.describe(row, chord, rank);
             row.move_to(features);

@@ -140,7 +140,7 @@ Seconds start_of(const Line& line, int at, const std::vector<NoteRhythm>& rhythm
     const int note = line.notes[at];
     for (int before = at - 1; rhythms[note].ornament == Ornament::trill && before >= std::max(0, at - 4); --before) {
         const Note& stroke = line.note(line.notes[before]);
-        if (rhythms[line.notes[before]].role == Role::ornament && line.note(note).onset - stroke.onset < 0.17)
+        if (rhythms[line.notes[before]].role == Role::ornament && line.note(note).onset - stroke.onset < slowest_stroke)
             return stroke.onset;
     }
     return line.note(note).onset;
@@ -175,12 +175,16 @@ void attach_the_rest(const Line& line, std::vector<NoteRhythm>& rhythms) {
         if (rhythms[*note].role == Role::principal) onset = rhythms[*note].onset;
         rhythms[*note].onset = onset;
     }
-    std::optional<Fraction> trill;
+    Fraction trill;
+    Seconds last_stroke = -longest_input;
     for (const int note : line.notes) {
-        if (rhythms[note].ornament != Ornament::none) trill = rhythms[note].onset;
-        if (rhythms[note].role == Role::ornament && trill &&
-            line.grid.position_at(line.note(note).onset) < rhythms[note].onset.to_double() - 0.1) {
-            rhythms[note].onset = *trill;
+        const Seconds time = line.note(note).onset;
+        if (rhythms[note].ornament != Ornament::none) {
+            trill = rhythms[note].onset;
+            last_stroke = time;
+        } else if (rhythms[note].role == Role::ornament && time - last_stroke <= slowest_stroke) {
+            rhythms[note].onset = trill;
+            last_stroke = time;
         }
     }
 }

@@ -6,7 +6,6 @@
 namespace earscore {
 namespace {
 
-constexpr Seconds slowest_stroke = 0.17;
 constexpr Seconds longest_grace = 0.5;  // from a grace note to its principal
 constexpr int shortest_trill = 5;       // strokes
 

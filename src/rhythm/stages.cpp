@@ -5,13 +5,15 @@
 namespace earscore {
 
 BeatGrid track_beats(const Performance& performance, const Models& models, const Hints& hints) {
-    return read_metre(performance, models, hints).tracking.grid;
+    BeatTracking tracking = find_beats(performance, find_chords(performance.notes), models, hints);
+    read_bars(performance, tracking, models);
+    return tracking.grid;
 }
 
 BeatGrid find_time_signatures(const Performance& performance, const std::vector<Seconds>& beats, const Models& models) {
     BeatGrid grid;
     for (const Seconds time : beats) grid.beats.push_back({.time = time});
-    return place_bars(beats, {metre_votes(performance, grid, NoteReading(performance, grid, models))});
+    return place_bars(beats, {{metre_votes(performance, grid, NoteReading(performance, grid, models))}});
 }
 
 std::vector<Hand> assign_hands(const Performance& performance, const Models& models, const BeatGrid& grid) {

@@ -3,9 +3,8 @@
 #include <numbers>
 
 #include "music/statistics.h"
-#include "rhythm/beat_tracking.h"
-#include "rhythm/metre_votes.h"
-#include "rhythm/note_reading.h"
+#include "rhythm/chords.h"
+#include "rhythm/vocabulary.h"
 
 namespace earscore {
 
@@ -25,18 +24,19 @@ bool notes_follow(const BeatGrid& grid, const Performance& performance) {
     return false;
 }
 
-bool bars_are_meant(const BeatGrid& grid, const Performance& performance, const Models& models) {
-    constexpr double tolerance = 0.9;  // nats a beat, against the network's own choice
-    if (std::ranges::count(grid.beats, TimeSignature{}, &Beat::signature) != count(grid.beats)) return true;
-    // Steady playing at another tempo can fall on the file's sixteenths or sextuplets too, but not its beats on the
-    // file's.
-    const std::vector<Beat> heard = find_beats(performance, find_chords(performance.notes), models, {}).grid.beats;
+bool has_chosen_metre(const BeatGrid& grid) {
+    return std::ranges::count(grid.beats, TimeSignature{}, &Beat::signature) != count(grid.beats);
+}
+
+bool shares_beats(const BeatGrid& grid, const BeatGrid& heard) {
     const auto is_shared = [&](const Beat& beat) {
         return std::abs(std::remainder(grid.position_at(beat.time), 0.5)) < 0.08;
     };
-    if (2 * std::ranges::count_if(heard, is_shared) <= count(heard)) return false;
+    return 2 * std::ranges::count_if(heard.beats, is_shared) > count(heard.beats);
+}
 
-    const Table votes = metre_votes(performance, grid, NoteReading(performance, grid, models));
+bool bars_fit(const BeatGrid& grid, const Table& votes) {
+    constexpr double tolerance = 0.9;  // nats a beat, against the network's own choice
     const int first_downbeat =
         static_cast<int>(std::ranges::find(grid.beats, true, &Beat::downbeat) - grid.beats.begin());
     const auto score = [&](int beats, int downbeat) {

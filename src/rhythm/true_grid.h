@@ -1,7 +1,7 @@
 #pragma once
 
-#include "earscore/models.h"
 #include "earscore/transcription.h"
+#include "music/table.h"
 
 namespace earscore {
 
@@ -9,11 +9,16 @@ namespace earscore {
 /// In a free recording the file's tempo is only a clock, and the notes fall anywhere.
 bool notes_follow(const BeatGrid& grid, const Performance& performance);
 
-/// Whether a true grid's bars are the music's. Sequencers start out in 4/4, and players who use the click often leave
-/// it so; any other signature was chosen.
-bool bars_are_meant(const BeatGrid& grid, const Performance& performance, const Models& models);
+/// Sequencers start out in 4/4, and players who use the click often leave it so; any other signature was chosen.
+bool has_chosen_metre(const BeatGrid& grid);
 
-/// Likewise for a file's key signatures, where C major is the default.
+/// Steady playing at another tempo can fall on a file's sixteenths too, but not its `heard` beats on the file's.
+bool shares_beats(const BeatGrid& grid, const BeatGrid& heard);
+
+/// Whether the bars of a grid in 4/4 suit the note network's votes on it.
+bool bars_fit(const BeatGrid& grid, const Table& votes);
+
+/// Whether a file's key signatures are the music's. C major is the default, and says nothing.
 bool keys_fit(const std::vector<KeyChange>& keys, const Performance& performance);
 
 /// The beats of a grid from the first note's to the last note's.

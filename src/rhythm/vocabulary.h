@@ -14,6 +14,9 @@
 
 namespace earscore {
 
+/// Only the last columns of either network's features depend on velocity. The shipped networks give them no weight.
+inline constexpr int velocity_columns = 3;
+
 /// One distribution within a row.
 struct Classes {
     int first = 0;

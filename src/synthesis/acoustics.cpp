@@ -1,6 +1,7 @@
 #include "synthesis/acoustics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -93,17 +94,44 @@ Sound at_another_distance(Sound response, Random& random) {
     return response;
 }
 
-void equalise(Sound& sound, Random& random) {
-    const int size = kiss_fftr_next_fast_size_real(count(sound) + hearing_rate / 4);
+Sound record(const Sound& sound, const Sound& room, Random& random) {
+    const int size = kiss_fftr_next_fast_size_real(count(sound) + count(room) + hearing_rate / 8);
     std::vector<double> gains = draw_response(random);
     for (double& gain : gains) gain = std::pow(10, gain / 20);
     Spectrum bins = spectrum_of(sound, size);
+    if (room.size() > 1) std::ranges::transform(bins, spectrum_of(room, size), bins.begin(), std::multiplies{});
     for (int bin = 0; bin < count(bins); ++bin) {
-        const double step = 16 * std::log2(std::max(1.0, 1.0 * bin * hearing_rate / size / 16));
+        const double step = 16 * std::log2(std::max(1.0F, static_cast<float>(1.0 * bin * hearing_rate / size / 16)));
         const int below = static_cast<int>(step);
         bins[bin] *= static_cast<float>(std::lerp(gains[below], gains[below + 1], step - below));
     }
-    sound = sound_of(bins, sound);
+    return sound_of(bins, sound);
+}
+
+void encode_lossily(Sound& sound, Random& random) {
+    const int size = random.pick(std::array{320, 640, 800});
+    const auto coarseness = static_cast<float>(random.log_uniform(0.1, 1));
+    RealFft analysis(size, RealFft::to_spectrum);
+    RealFft synthesis(size, RealFft::to_samples);
+    Sound window(size);
+    for (int i = 0; i < size; ++i) window[i] = static_cast<float>(std::sin(std::numbers::pi * (i + 0.5) / size));
+    Sound coded(sound.size());
+    Sound block(size);
+    Spectrum bins(size / 2 + 1);
+    for (int start = 0; start + size <= count(sound); start += size / 2) {
+        for (int i = 0; i < size; ++i) block[i] = sound[start + i] * window[i];
+        analysis.forward(block, bins);
+        for (int first = 0, width = 6; first < count(bins); first += width, width += width / 5) {
+            const auto band = std::span(bins).subspan(first, std::min(width, count(bins) - first));
+            float power = 1e-20F;
+            for (const auto bin : band) power += std::norm(bin) / static_cast<float>(width);
+            const float step = coarseness * std::sqrt(power);
+            for (auto& bin : band) bin = {step * std::rint(bin.real() / step), step * std::rint(bin.imag() / step)};
+        }
+        synthesis.inverse(bins, block);
+        for (int i = 0; i < size; ++i) coded[start + i] += block[i] * window[i] / static_cast<float>(size);
+    }
+    std::copy(coded.begin(), coded.end() - size, sound.begin());
 }
 
 Sound coloured_noise(int samples, Random& random) {

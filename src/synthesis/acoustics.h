@@ -22,8 +22,12 @@ Sound synthetic_room(Random& random);
 /// A room's response with another balance of direct and reflected sound.
 Sound at_another_distance(Sound response, Random& random);
 
-/// Colours a sound as a soundboard and a microphone would: broad tilts, narrow resonances, missing bass or treble.
-void equalise(Sound& sound, Random& random);
+/// The sound in a room, coloured as a soundboard and a microphone would: broad tilts, narrow resonances, missing bass
+/// or treble.
+Sound record(const Sound& sound, const Sound& room, Random& random);
+
+/// What MP3, AAC and Opus have in common: each band of each short block is rounded to a share of its own level.
+void encode_lossily(Sound& sound, Random& random);
 
 /// Hiss, rumble or mains hum, with an RMS of 1.
 Sound coloured_noise(int samples, Random& random);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "earscore/key.h"
 #include "earscore/metre.h"
 #include "earscore/performance.h"
 #include "rhythm/vocabulary.h"
@@ -36,7 +37,12 @@ struct LabelledPiece {
     std::vector<Pedal> pedal;
     BeatGrid grid;  ///< a signature of 1/4 means that the bars are not known
 
+    bool opens = true;   ///< it starts where the music does
+    bool closes = true;  ///< and ends where it does
+
     void sort();
+    /// Gives every note of an unplayed score the times of its position and value, and sorts them.
+    void time_as_marked();
     Performance performance() const;
 };
 

@@ -10,21 +10,29 @@ constexpr int resolution = 5040;  // places in a beat
 
 int place_of(double position) { return nearest(position * resolution); }
 
-/// Noise that remembers its past for about `memory` steps.
-class Drift {
-public:
-    Drift(double deviation, double memory, Random& random)
-        : deviation_(deviation), keep_(std::exp(-1 / memory)), value_(random.normal(deviation)) {}
-    double next(Random& random) {
-        return value_ = keep_ * value_ + random.normal(deviation_ * std::sqrt(1 - keep_ * keep_));
+/// A real pianist's rubato, bar for bar: how much longer each beat was than those round it, as a logarithm.
+std::vector<double> borrow_tempo(const BeatGrid& grid, const BeatGrid& model, Random& random) {
+    constexpr int reach = 24;  // beats
+    const int size = count(model.beats) - 1;
+    std::vector<double> sums{0};
+    for (int beat = 0; beat < size; ++beat)
+        sums.push_back(sums.back() + std::log(model.beats[beat + 1].time - model.beats[beat].time));
+    std::vector<double> stretch;
+    int at = random.between(0, size - 1);
+    for (int beat = 0; beat < count(grid.beats); ++beat) {
+        const bool ends_bar = grid.beat_at(beat + 1).downbeat;
+        at = (at + 1) % size;
+        while (ends_bar && at + 1 < size && !model.beats[at + 1].downbeat) ++at;
+        const int from = std::max(0, at - reach);
+        const int to = std::min(size, at + reach);
+        stretch.push_back(std::clamp(sums[at + 1] - sums[at] - (sums[to] - sums[from]) / (to - from), -0.5, 0.9));
     }
-
-private:
-    double deviation_, keep_, value_;
-};
+    return stretch;
+}
 
 /// How much longer than marked each beat lasts, as a logarithm.
 std::vector<double> shape_tempo(const BeatGrid& grid, const Pianist& pianist, Random& random) {
+    if (pianist.model) return borrow_tempo(grid, *pianist.model, random);
     const double rubato = pianist.rubato;
     Drift section(0.07 * rubato, 40, random);
     Drift phrase(0.055 * rubato, 4, random);
@@ -34,9 +42,11 @@ std::vector<double> shape_tempo(const BeatGrid& grid, const Pianist& pianist, Ra
     std::vector<double> stretch;
     int bar = random.between(0, 7);
     int place = 0;
+    double new_tempo = 0;
     for (const Beat& beat : grid.beats) {
         place = beat.downbeat ? 0 : place + 1;
         if (beat.downbeat && ++bar % phrase_bars == 0) {
+            if (random.chance(0.006 * phrase_bars)) new_tempo = random.normal(0.15 * std::min(1.3, rubato));
             const bool ritardando = random.chance(0.02 * phrase_bars);
             const double depth =
                 ritardando ? random.uniform(0.2, 0.7) * std::min(1.3, rubato) : random.uniform(0, 0.18) * rubato;
@@ -44,7 +54,7 @@ std::vector<double> shape_tempo(const BeatGrid& grid, const Pianist& pianist, Ra
             for (int back = 0; back < length; ++back)
                 stretch.rbegin()[back] += depth * std::pow(1 - 1.0 * back / length, 2);
         }
-        stretch.push_back(section.next(random) + phrase.next(random) + lilt.at(place % 4) +
+        stretch.push_back(new_tempo + section.next(random) + phrase.next(random) + lilt.at(place % 4) +
                           random.normal(0.025 * rubato));
     }
     return stretch;
@@ -73,11 +83,17 @@ public:
             random.uniform(0, 0.07) * pianist.rubato;  // long notes are hurried, short ones given time
         const double dwelling = random.uniform(0, 0.1) * pianist.rubato;
         const Seconds usual_gap = (marked(times_.rbegin()->first) - marked(0)) / count(times_) / pianist.pace;
+        Drift flow(random.uniform(0, 0.06) * pianist.rubato, random.log_uniform(2, 8), random);
+        const double foresight = random.uniform(0, 1);
         int before = times_.begin()->first;
         Seconds now = 1;
         for (auto& [place, time] : times_) {
             const int beat = std::clamp(before / resolution, 0, count(stretch) - 1);
-            Seconds gap = (marked(place) - marked(before)) / pianist.pace * std::exp(stretch[beat]);
+            // Within a beat, the tempo comes from the last beat's and goes towards the next's.
+            const double lateness = std::clamp((before + place) / 2.0 / resolution - beat - 0.5, -0.5, 0.5);
+            const double neighbour = stretch[std::clamp(beat + (lateness > 0 ? 1 : -1), 0, count(stretch) - 1)];
+            const double slowing = std::lerp(stretch[beat], neighbour, foresight * std::abs(lateness));
+            Seconds gap = (marked(place) - marked(before)) / pianist.pace * std::exp(slowing + flow.next(random));
             if (gap > 0) {
                 gap *= std::pow(usual_gap / gap, levelling) *
                        std::exp(random.normal(0.03 * (pianist.rubato + pianist.unevenness) *
@@ -115,6 +131,7 @@ std::pair<std::vector<Pedal>, std::set<int>> plan_pedal(const BeatGrid& grid, co
     std::vector<Pedal> spans;
     std::set<int> beats;
     const double eagerness = random.chance(0.4) ? 1 : random.uniform(0, 0.6);  // to change within a bar
+    const double carelessness = random.uniform(0, 0.5);
     bool in_use = random.chance(pianist.pedalling);
     for (int beat = 0; beat + 1 < count(grid.beats); ++beat) {
         const Beat& here = grid.beats[beat];
@@ -123,7 +140,9 @@ std::pair<std::vector<Pedal>, std::set<int>> plan_pedal(const BeatGrid& grid, co
         const Seconds end = grid.beats[beat + 1].time;
         if (!beats.contains(beat - 1) ||
             random.chance(here.downbeat ? 0.85 : eagerness * std::min(1.0, end - here.time + 0.2))) {
-            spans.push_back({here.time + std::min(random.uniform(0.05, 0.25), (end - here.time) * 0.7), 0});
+            const Seconds lag = random.chance(carelessness) ? random.uniform(0.02, 0.9) * (end - here.time)
+                                                            : random.uniform(0.05, 0.25);
+            spans.push_back({here.time + std::min(lag, (end - here.time) * 0.9), 0});
         }
         spans.back().up = end + 0.01;
         beats.insert(beat);
@@ -161,10 +180,12 @@ public:
           timeline_(score, pianist, random),
           dynamics_(11, 40, random),
           touch_{Drift(0.35, 25, random), Drift(0.45, 25, random)},
-          accent_(random.uniform(0, 6)),
+          accent_(random.uniform(-0.5, 5)),
           lead_(random.uniform(0, 0.018) * pianist.unevenness),
           rolling_(random.log_uniform(0.002, 0.06) * std::min(1.0, pianist.rubato)) {
         result_.grid = score.grid;
+        result_.opens = score.opens;
+        result_.closes = score.closes;
         for (int beat = 0; beat < count(score.grid.beats); ++beat) result_.grid.beats[beat].time = timeline_.at(beat);
         std::tie(result_.pedal, pedalled_) = plan_pedal(result_.grid, pianist, random);
     }

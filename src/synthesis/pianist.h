@@ -18,6 +18,8 @@ struct Pianist {
     double pedalling = 0;  ///< share of the piece under the pedal
     double swing = 0.5;    ///< where in the beat its second eighth falls
 
+    const BeatGrid* model = nullptr;  ///< a real performance, whose beat-to-beat rubato is used instead of a drawn one
+
     static Pianist draw(Random& random);
 };
 

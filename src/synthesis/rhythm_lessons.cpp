@@ -4,33 +4,12 @@
 
 #include "rhythm/beat_features.h"
 #include "rhythm/note_features.h"
-#include "synthesis/pianist.h"
 #include "synthesis/variation.h"
 
 namespace earscore {
 namespace {
 
 constexpr double same_place = 0.004;  // beats
-
-LabelledPiece draw_version(const LabelledPiece& whole, Source source, int notes, Random& random) {
-    LabelledPiece piece = draw_excerpt(whole, notes, random);
-    if (source == Source::score) {
-        if (random.chance(0.03)) keep_tune(piece);
-        if (random.chance(0.015)) make_metre_odd(piece);
-        Pianist pianist = Pianist::draw(random);
-        if (piece.grid.beats.front().signature == TimeSignature{4, 4} && piece.grid.tempo() > 95 &&
-            random.chance(0.04)) {
-            pianist.swing = random.uniform(0.58, 0.68);
-            pianist.rubato /= 4;
-        }
-        piece = play(piece, pianist, random);
-    } else {
-        stretch(piece, std::exp(random.normal(0.09)));
-    }
-    transpose(piece, random);
-    blur(piece, random);
-    return piece;
-}
 
 void mark(std::span<float> row, Classes head, int index) {
     if (index >= 0 && index < head.size) head.of(row)[index] = 1;
@@ -145,9 +124,14 @@ RhythmLesson teach_notes(const LabelledPiece& piece, bool with_beats, double lev
     return lesson;
 }
 
-RhythmLesson crop(const RhythmLesson& whole, int rows, Random& random) {
-    const int kept = std::min(rows, whole.features.rows());
-    const int first = random.between(0, whole.features.rows() - kept);
+/// The features mark the first and last row as the ends of the music, so those of an excerpt are cut off.
+RhythmLesson crop(const RhythmLesson& whole, const LabelledPiece& piece, int rows, Random& random) {
+    const int from = piece.opens ? 0 : 1;
+    const int to = std::max(from, whole.features.rows() - (piece.closes ? 0 : 1));
+    const int kept = std::min(rows, to - from);
+    const int first = piece.opens && random.chance(0.7) ? 0
+                      : piece.closes                    ? to - kept
+                                                        : random.between(from, to - kept);
     RhythmLesson lesson{Table(rows, whole.features.width()), Table(rows, whole.targets.width())};
     std::ranges::copy(whole.features.slice(first, kept), lesson.features.slice(0, kept).begin());
     std::ranges::copy(whole.targets.slice(first, kept), lesson.targets.slice(0, kept).begin());
@@ -156,28 +140,29 @@ RhythmLesson crop(const RhythmLesson& whole, int rows, Random& random) {
 
 }  // namespace
 
-RhythmLesson beat_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows) {
+RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
     Random random(seed);
-    const double notes_a_chord = 1.0 * count(piece.notes) / count(find_chords(piece.performance().notes));
-    LabelledPiece version = draw_version(piece, source, nearest(1.3 * rows * notes_a_chord), random);
+    auto [version, overall_period] = repertoire.draw(Subject::beats, rows, random);
     // Another level is taught only together with a cue that asks for it.
-    const bool relevelled = random.chance(0.14) && change_level(version, random.chance(0.5)) != 1;
-    RhythmLesson lesson = crop(teach_beats(version), rows, random);
-    BeatCue cue;
-    if (relevelled || random.chance(0.35)) cue.period = 60 / version.grid.tempo() * std::exp(random.normal(0.1));
+    const double level = random.chance(0.12) ? change_level(version, random.chance(0.5)) : 1;
+    RhythmLesson lesson = crop(teach_beats(version), version, rows, random);
+    BeatCue cue{.is_overall = random.chance(0.5)};
+    if (level != 1 || random.chance(0.35))
+        cue.period =
+            (cue.is_overall ? overall_period / level : 60 / version.grid.tempo()) * std::exp(random.normal(0.1));
     const TimeSignature signature = version.grid.beats.front().signature;
     if (signature == version.grid.beats.back().signature && signature.beats() > 1 &&
-        random.chance(cue.period ? 0.45 : 0.08))
+        random.chance(cue.period ? 0.5 : 0.08))
         cue.signature = signature;
-    for (int row = 0; row < rows; ++row) set_cue(lesson.features[row], cue);
+    set_cue(lesson.features, 0, rows, cue);
     return lesson;
 }
 
-RhythmLesson note_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows) {
+RhythmLesson note_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
     Random random(seed);
-    LabelledPiece version = draw_version(piece, source, 2 * rows, random);
-    const double level = random.chance(0.35) ? change_level(version, random.chance(0.5)) : 1;
-    return crop(teach_notes(version, random.chance(0.95), level), rows, random);
+    LabelledPiece version = repertoire.draw(Subject::notes, rows, random).piece;
+    const double level = random.chance(0.25) ? change_level(version, random.chance(0.5)) : 1;
+    return crop(teach_notes(version, random.chance(0.95), level), version, rows, random);
 }
 
 RhythmLesson beat_examination(const LabelledPiece& piece) { return teach_beats(piece); }

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "music/table.h"
-#include "synthesis/labelled_piece.h"
+#include "synthesis/repertoire.h"
 
 namespace earscore {
 
@@ -16,10 +16,8 @@ struct RhythmLesson {
     Table targets;
 };
 
-enum class Source { score, performance };
-
-RhythmLesson beat_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows);
-RhythmLesson note_lesson(const LabelledPiece& piece, Source source, std::uint64_t seed, int rows);
+RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows);
+RhythmLesson note_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows);
 
 /// The whole piece as it is, for validation.
 RhythmLesson beat_examination(const LabelledPiece& piece);

@@ -41,21 +41,26 @@ struct Stroke {
     Seconds attack = 0;
     Seconds skip = 0;  // of the sample's start
     double slide = 0;  // semitones away at the onset
+    Seconds glide = 0.03;
     double vibrato = 0;
     double vibrato_rate = 0;
-    double swell = 0;  // nepers a second
+    double wander = 0;
+    double wander_phase = 0;
+    double tremolo = 0;  // nepers, in step with the vibrato
+    double swell = 0;    // nepers a second
     bool loops = false;
 
     double gain_at(Seconds time) const {
         const Seconds released = std::max(0.0, time - (note.offset - note.onset));
         const double rise = attack > 0 ? std::min(1.0, time / attack) : 1;
-        return gain * rise * std::exp(swell * std::min(time, 1.5) - damping * time - released / release);
+        const double pulse = loops ? tremolo * std::sin(2 * std::numbers::pi * vibrato_rate * time + wander_phase) : 0;
+        return gain * rise * std::exp(pulse + swell * std::min(time, 1.5) - damping * time - released / release);
     }
 
     double speed_at(Seconds time) const {
         double semitones = transposition;
         if (loops) {
-            semitones += slide * std::exp(-time / 0.03) +
+            semitones += slide * std::exp(-time / glide) + wander * std::sin(wander_phase + vibrato_rate * time) +
                          vibrato * std::min(1.0, time / 0.25) * std::sin(2 * std::numbers::pi * vibrato_rate * time);
         }
         return std::exp2(semitones / 12) * sample_rate / hearing_rate;
@@ -104,16 +109,21 @@ void bow_or_blow(Stroke& stroke, const Note* before, const Voicing& voicing, Ran
     stroke.transposition += random.normal(0.12 * voicing.unevenness);
     stroke.vibrato = voicing.vibrato * random.uniform(0.3, 1);
     stroke.vibrato_rate = random.uniform(4.5, 7);
+    stroke.glide = voicing.glide;
+    stroke.wander = random.normal(voicing.wander);
+    stroke.wander_phase = random.uniform(0, 2 * std::numbers::pi);
+    stroke.tremolo = stroke.vibrato * random.uniform(0, 0.6);
     stroke.swell = random.normal(0.4 * voicing.unevenness);
     const bool follows = before && before->pitch != stroke.note.pitch && stroke.note.onset - before->offset < 0.05;
     if (follows && random.chance(voicing.legato)) {
         stroke.skip = random.uniform(0.05, 0.3);
         stroke.attack = random.uniform(0.01, 0.06);
-        if (random.chance(0.4))
-            stroke.slide = std::clamp(before->pitch - stroke.note.pitch, -2, 2) * random.uniform(0, 1);
-    } else if (random.chance(0.3 * voicing.unevenness)) {
+        const int farthest = voicing.wander > 0.08 ? 5 : 2;  // a singer slides further than a player
+        if (random.chance(0.4 + 2 * voicing.wander))
+            stroke.slide = std::clamp(before->pitch - stroke.note.pitch, -farthest, farthest) * random.uniform(0, 0.8);
+    } else if (random.chance(0.3 * voicing.unevenness + 2 * voicing.wander)) {
         stroke.attack = random.uniform(0.01, 0.1);
-        stroke.slide = -random.uniform(0, 0.8);
+        stroke.slide = -random.uniform(0, 0.8 + 6 * voicing.wander);
     }
 }
 
@@ -159,7 +169,9 @@ Voicing Voicing::draw(Instrument::Kind kind, Random& random) {
         .damping = random.chance(0.5) && kind != Instrument::Kind::sustained ? random.uniform(0, 0.9) : 0,
         .mellowness = random.chance(0.6) ? random.uniform(0, 1) : 0,
         .release = random.log_uniform(0.015, piano ? 0.11 : 0.07),
-        .vibrato = random.chance(0.55) ? random.log_uniform(0.08, 0.7) : 0,
+        .vibrato = random.chance(0.55) ? random.log_uniform(0.08, 0.9) : 0,
+        .wander = random.chance(0.25) ? random.uniform(0.08, 0.22) : random.uniform(0, 0.05),
+        .glide = random.log_uniform(0.015, 0.06),
         .legato = random.uniform(0, 1),
     };
 }
@@ -185,7 +197,7 @@ void play_notes(std::span<const Note> notes, const Instrument& instrument, const
             .note = note,
             .transposition =
                 note.pitch - sample.pitch + voicing.tuning + key.detuning + voicing.stretch * std::pow(height, 3),
-            .gain = key.gain * std::pow(dynamic * 1.27, voicing.velocity_curve) *
+            .gain = voicing.gain * key.gain * std::pow(dynamic * 1.27, voicing.velocity_curve) *
                     std::pow(10, voicing.treble_gain * (height > 0 ? height : height / 4) / 20),
             .damping = voicing.damping * key.damping,
             .smoothing = voicing.mellowness * std::exp(-2 * std::numbers::pi * cutoff / hearing_rate),

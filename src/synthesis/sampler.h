@@ -33,7 +33,8 @@ struct Instrument {
 
 /// What is drawn once for an instrument in a recording. The defaults play the samples as they are.
 struct Voicing {
-    double tuning = 0;          ///< semitones
+    double tuning = 0;  ///< semitones
+    double gain = 1;
     double stretch = 0;         ///< semitones of detuning at either end of the keyboard
     double unevenness = 0;      ///< 0 to 1: how much tuning, gain and decay differ from key to key
     int borrowing = 0;          ///< a key takes its sample from this many semitones away, for a new timbre
@@ -43,6 +44,8 @@ struct Voicing {
     double mellowness = 0;      ///< 0 to 1: how much soft notes lose their upper partials
     Seconds release = 0.05;     ///< time constant
     double vibrato = 0;         ///< semitones, sustained instruments only
+    double wander = 0;          ///< semitones by which their pitch strays, slowly
+    Seconds glide = 0.03;       ///< time constant of their slides from note to note
     double legato = 0;          ///< chance that a note that follows another has no attack of its own
 
     static Voicing draw(Instrument::Kind kind, Random& random);

@@ -7,11 +7,13 @@
 
 #include "hearing/activations.h"
 #include "hearing/filter_bank.h"
+#include "synthesis/distractors.h"
 
 namespace earscore {
 namespace {
 
-constexpr int lead_in_frames = 60;     // played before the lesson starts, so that it opens with notes and room ringing
+constexpr int lead_in_frames = 60;  // played before the lesson starts, so that it opens with notes and room ringing
+constexpr float unknown = std::numeric_limits<float>::quiet_NaN();
 constexpr double loud_passage = 0.35;  // the filter bank's level when the sampler plays forte
 
 /// A recording in the making, with what is played in it.
@@ -73,6 +75,11 @@ void perform(Take& take, Performance part, const Instrument& instrument, double 
     Voicing voicing = Voicing::draw(instrument.kind, random);
     voicing.tuning = tuning;
     play_notes(sustained_notes(part), instrument, voicing, random, take.audio);
+    if (random.chance(0.07)) {  // unisons out of tune, or two players to a part
+        voicing.tuning += random.normal(0.12);
+        voicing.gain = random.uniform(0.3, 0.8);
+        play_notes(sustained_notes(part), instrument, voicing, random, take.audio);
+    }
     take.parts.push_back(std::move(part));
 }
 
@@ -91,28 +98,6 @@ void add_string_resonance(Take& take, const Sound& response, Random& random) {
     mix_in(take.audio, convolve(undamped, response), rms(undamped) * random.log_uniform(0.08, 0.4));
 }
 
-/// The thud of the pedal and the knock of keys, which sampled notes lack.
-void add_action_noise(Take& take, Random& random) {
-    Sound noise(take.audio.size());
-    const auto knock = [&](Seconds time, double gain, double memory, Seconds decay) {
-        const int start = nearest(time * hearing_rate);
-        double filtered = 0;
-        for (int i = std::max(start, 0); i < std::min(count(noise), start + nearest(5 * decay * hearing_rate)); ++i) {
-            filtered = std::lerp(random.uniform(-1, 1), filtered, memory);
-            noise[i] += static_cast<float>(gain * filtered * std::exp((start - i) / (decay * hearing_rate)));
-        }
-    };
-    const double dullness = 1 - random.log_uniform(0.02, 0.3);
-    for (const Note& note : take.parts.back().notes) {
-        knock(note.onset - random.uniform(0, 0.02), note.velocity / 64.0, dullness, 0.012);
-        knock(note.offset, random.uniform(0, 0.4), dullness, 0.012);
-    }
-    for (const Pedal& span : take.parts.back().pedal) {
-        for (const Seconds time : {span.down, span.up}) knock(time, random.uniform(0, 4), 0.985, 0.04);
-    }
-    mix_in(take.audio, noise, rms(take.audio) * random.log_uniform(0.02, 0.2));
-}
-
 void play_keyboard(Take& take, const Studio& studio, const Instrument& instrument, double tuning, Random& random) {
     const Performance& piece = random.pick(studio.keyboard_music);
     Passage passage = draw_passage(piece, take.length(), random);
@@ -123,47 +108,85 @@ void play_keyboard(Take& take, const Studio& studio, const Instrument& instrumen
     if (!piano || random.chance(0.12)) part.pedal.clear();
     if (!piano) std::erase_if(part.notes, [&](const Note& note) { return note.offset - note.onset < 0.07; });
     perform(take, std::move(part), instrument, tuning, random);
-    if (piano && random.chance(0.4)) add_action_noise(take, random);
-    if (piano && random.chance(0.5)) add_string_resonance(take, studio.string_resonance, random);
+    if (random.chance(0.4)) {
+        mix_in(take.audio, action_noise(take.parts.back(), count(take.audio), random),
+               rms(take.audio) * random.log_uniform(0.02, 0.2));
+    }
+    if (piano && random.chance(0.4)) add_string_resonance(take, studio.string_resonance, random);
 }
 
 void play_ensemble(Take& take, const Studio& studio, double tuning, Random& random) {
     const auto& lines = random.pick(studio.ensemble_music);
     Passage passage = draw_passage(lines.front(), take.length(), random);
-    passage.speed *= random.log_uniform(0.8, 2);
+    passage.speed *= random.log_uniform(0.7, 1.7);
     const int soloist = random.between(0, count(lines) - 1);
-    const double company = random.chance(0.25) ? 0 : random.uniform(0.5, 1.3);
+    const double company = random.chance(0.3) ? 0 : random.uniform(0.5, 1.3);
     for (int line = 0; line < count(lines); ++line) {
         if (line != soloist && !random.chance(company)) continue;
         Performance part = passage.of(lines[line], take.length(), 2);
-        const int dynamic = random.between(60, 100);
+        const int dynamic = random.between(55, 100);
+        const double detachment = random.chance(0.15) ? random.uniform(0, 0.6) : 0;
         for (int i = 0; i < count(part.notes); ++i) {
             Note& note = part.notes[i];
             const bool repeats = i + 1 < count(part.notes) && part.notes[i + 1].pitch == note.pitch;
             const Seconds breath = repeats || random.chance(0.25) ? random.uniform(0.03, 0.12) : 0;
             note.onset += random.normal(0.02);
-            note.offset = std::max(note.onset + 0.07, note.offset - breath);
+            note.offset = std::max(note.onset + 0.07, note.offset - breath - detachment * (note.offset - note.onset));
             note.velocity = dynamic + nearest(random.normal(6));
         }
         sort_notes(part.notes);
-        perform(take, std::move(part), random.pick(studio.sustained), tuning + random.normal(0.05), random);
+        perform(take, std::move(part), random.pick(random.chance(0.1) ? studio.guitars : studio.sustained),
+                tuning + random.normal(0.05), random);
     }
 }
 
-void add_drums(Take& take, const Instrument& kit, double level, Random& random) {
-    std::vector<Note> hits;
-    const Seconds pulse = random.log_uniform(0.12, 0.6);
-    for (int drum = random.between(1, 4); drum > 0; --drum) {
-        const int pitch = random.pick(kit.samples).pitch;
-        const double density = random.uniform(0.15, 0.7);
-        for (int step = 0; step * pulse < take.length(); ++step) {
-            if (random.chance(density))
-                hits.push_back({step * pulse, step * pulse + 2, pitch, random.between(60, 120)});
+/// Chords that a guitarist can finger, struck down and up across the strings.
+Performance strumming(Seconds length, Random& random) {
+    const std::array<std::vector<int>, 5> chords{{{0, 4, 7}, {0, 3, 7}, {0, 4, 7, 10}, {0, 3, 7, 10}, {0, 4, 7, 11}}};
+    const Seconds pulse = random.log_uniform(0.14, 0.5);
+    const double density = random.uniform(0.4, 1);
+    Performance part;
+    std::vector<int> shape;
+    std::size_t ringing = 0;
+    for (int step = -2; step * pulse < length; ++step) {
+        if (shape.empty() || random.chance(0.15)) {
+            const std::vector<int>& chord = random.pick(chords);
+            const int root = random.between(0, 11);
+            const int fret = random.between(0, 8);
+            shape.clear();
+            for (int pitch : {40, 45, 50, 55, 59, 64}) {
+                for (pitch += fret; std::ranges::count(chord, modulo(pitch - root, 12)) == 0;) ++pitch;
+                if (shape.empty() || pitch > shape.back()) shape.push_back(pitch);
+            }
+        } else if (!random.chance(density)) {
+            continue;
         }
+        Seconds time = step * pulse + random.normal(0.01);
+        for (; ringing < part.notes.size(); ++ringing)
+            part.notes[ringing].offset = std::min(part.notes[ringing].offset, time);
+        const Seconds gap = random.log_uniform(0.003, 0.018);
+        const Seconds held = random.chance(0.3) ? random.uniform(0.08, 0.3) : 3;
+        const int strings = random.between(2, count(shape));
+        const int first = random.between(0, count(shape) - strings);
+        for (int i = 0; i < strings; ++i, time += gap)
+            part.notes.push_back(
+                {time, time + held, shape[first + (step % 2 == 0 ? i : strings - 1 - i)], random.between(55, 95)});
     }
-    Sound sound(take.audio.size());
-    play_notes(hits, kit, {.tuning = random.normal(1.5), .treble_gain = 0}, random, sound);
-    mix_in(take.audio, sound, level);
+    for (Note& note : part.notes) note.offset = std::max(note.offset, note.onset + 0.04);
+    sort_notes(part.notes);
+    return part;
+}
+
+void add_distractors(Take& take, const Studio& studio, Random& random) {
+    const bool alone = take.parts.empty();
+    const int samples = count(take.audio);
+    const double level = alone ? 0.08 : rms(take.audio);
+    if (random.chance(alone ? 0.5 : 0.05))
+        mix_in(take.audio, drumming(random.pick(studio.drums), samples, random), level * random.log_uniform(0.1, 1));
+    if (random.chance(alone ? 0.25 : 0.04))
+        mix_in(take.audio, talking(samples, random), level * random.log_uniform(0.03, 0.5));
+    if (random.chance(alone ? 0.3 : 0.04))
+        mix_in(take.audio, crackle(samples, random), level * random.log_uniform(0.02, alone ? 1 : 0.3));
 }
 
 void add_noise(Take& take, const Studio& studio, Random& random) {
@@ -172,7 +195,7 @@ void add_noise(Take& take, const Studio& studio, Random& random) {
     const int samples = count(take.audio);
     if (random.chance(0.9))
         mix_in(take.audio, coloured_noise(samples, random), level * random.log_uniform(0.0005, 0.1));
-    if (random.chance(0.2)) {
+    if (!studio.ambience.empty() && random.chance(0.2)) {
         const Sound& scene = random.pick(studio.ambience);
         mix_in(take.audio, std::span(scene).subspan(random.between(0, count(scene) - samples), samples),
                level * random.log_uniform(0.01, 0.3));
@@ -198,7 +221,7 @@ void mark_attack(Table& targets, const Note& note, std::span<const float> levels
         targets[frame][column(Head::onset, key)] = nearness;
         targets[frame][column(Head::velocity, key)] =
             note.velocity > 0 ? static_cast<float>(velocity_activation(note.velocity, levels[frame] / loud_passage))
-                              : std::numeric_limits<float>::quiet_NaN();
+                              : unknown;
     }
 }
 
@@ -243,45 +266,56 @@ HearingLesson Studio::synthetic_lesson(std::uint64_t seed, int frames) const {
     Random random(seed);
     Take take(frames);
     if (random.chance(0.08)) take.opening = frame_time(lead_in_frames + random.uniform(0, 0.4) * frames);
-    const double tuning = random.chance(0.15) ? random.uniform(-0.4, 0.4) : random.normal(0.07);
+    const double tuning = random.chance(0.15) ? random.uniform(-0.45, 0.45) : random.normal(0.07);
     const double kind = random.uniform(0, 1);
-    const bool drums_alone = kind > 0.975;
-    if (kind < 0.68) {
-        play_keyboard(take, *this, random.pick(pianos), tuning, random);
-        if (random.chance(0.04)) play_ensemble(take, *this, tuning, random);
-    } else if (kind < 0.77) {
+    if (kind < 0.63) {
+        play_keyboard(take, *this, random.pick(random.chance(0.17) ? invented_pianos : pianos), tuning, random);
+        if (random.chance(0.05)) play_ensemble(take, *this, tuning, random);
+    } else if (kind < 0.7) {
         play_keyboard(take, *this, random.pick(struck), tuning, random);
-    } else if (kind < 0.965) {
+    } else if (kind < 0.74) {
+        perform(take, strumming(take.length(), random), random.pick(guitars), tuning, random);
+    } else if (kind < 0.97) {
         play_ensemble(take, *this, tuning, random);
     }
-    if (drums_alone || random.chance(0.05)) {
-        add_drums(take, random.pick(drums), drums_alone ? 0.08 : rms(take.audio) * random.log_uniform(0.1, 1), random);
-    }
-    if (random.chance(0.88)) {
-        take.audio = convolve(
-            take.audio, random.chance(0.5) ? at_another_distance(random.pick(rooms), random) : synthetic_room(random));
-    }
-    if (random.chance(0.9)) equalise(take.audio, random);
+    add_distractors(take, *this, random);
+    const Sound room = random.chance(0.12)  ? Sound{1}
+                       : random.chance(0.5) ? at_another_distance(random.pick(rooms), random)
+                                            : synthetic_room(random);
+    take.audio = record(take.audio, room, random);
     add_noise(take, *this, random);
     if (random.chance(0.12)) compress_or_clip(take.audio, random);
+    if (random.chance(0.2)) encode_lossily(take.audio, random);
     return lesson_from(take, frames, random);
 }
 
 HearingLesson Studio::recorded_lesson(std::uint64_t seed, int frames) const {
     Random random(seed);
     Take take(frames);
-    const LabelledRecording& recording = random.pick(recordings);
-    Passage passage = draw_passage(recording.performance, take.length(), random);
-    passage.transposition = random.between(-3, 3);
-    passage.speed = std::exp2((passage.transposition + random.normal(0.06)) / 12);
-    Sound audio(take.audio.size());
-    resample(recording.audio, passage.start * hearing_rate, passage.speed, audio);
-    mix_in(take.audio, audio, rms(audio) * 0.05 / rms(recording.audio));
-    take.parts.push_back(passage.of(recording.performance, take.length(), 20));
-    if (random.chance(0.25)) take.audio = convolve(take.audio, synthetic_room(random));
-    if (random.chance(0.7)) equalise(take.audio, random);
-    if (random.chance(0.5)) add_noise(take, *this, random);
-    return lesson_from(take, frames, random);
+    bool knows_releases = true;
+    for (int layer = random.chance(0.2) ? 2 : 1; layer > 0; --layer) {
+        // Of two, the longer: so a short recording is heard less often, but is not drowned out.
+        const LabelledRecording& recording =
+            *std::ranges::max({&random.pick(recordings), &random.pick(recordings)}, {},
+                              [&](const LabelledRecording* one) { return one->audio.size(); });
+        knows_releases &= recording.knows_releases;
+        Passage passage = draw_passage(recording.performance, take.length(), random);
+        passage.transposition = random.chance(0.25) ? 0 : random.between(-3, 3);
+        passage.speed = std::exp2((passage.transposition + random.normal(0.06)) / 12);
+        Sound audio(take.audio.size());
+        resample(recording.audio, passage.start * hearing_rate, passage.speed, audio);
+        mix_in(take.audio, audio, rms(audio) * 0.05 / recording.loudness);
+        take.parts.push_back(passage.of(recording.performance, take.length(), 20));
+    }
+    if (random.chance(0.6))
+        take.audio = record(take.audio, random.chance(0.3) ? synthetic_room(random) : Sound{1}, random);
+    if (random.chance(0.4)) add_noise(take, *this, random);
+    HearingLesson lesson = lesson_from(take, frames, random);
+    for (int frame = 0; frame < frames && !knows_releases; ++frame) {
+        std::ranges::fill(lesson.targets[frame].subspan(column(Head::held, 0), piano_keys), unknown);
+        lesson.targets[frame][column(Head::pedal, 0)] = unknown;
+    }
+    return lesson;
 }
 
 }  // namespace earscore

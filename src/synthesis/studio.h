@@ -14,17 +14,21 @@ namespace earscore {
 
 struct HearingLesson {
     Table features;  ///< as in `Spectrogram`
-    Table targets;   ///< as in hearing/activations.h; a velocity that is not known is NaN
+    Table targets;   ///< as in hearing/activations.h; what is not known is NaN
 };
 
 struct LabelledRecording {
     Sound audio;
-    Performance performance;  ///< a velocity of 0 is not known
+    Performance performance;     ///< a velocity of 0 is not known
+    bool knows_releases = true;  ///< if not, its offsets are where the sound ends, and its pedal is unknown
+    double loudness = rms(audio);
 };
 
 struct Studio {
     std::vector<Instrument> pianos;
-    std::vector<Instrument> struck;     ///< guitars, harps, electric pianos, mallets
+    std::vector<Instrument> invented_pianos;
+    std::vector<Instrument> struck;  ///< guitars, harps, electric pianos, mallets
+    std::vector<Instrument> guitars;
     std::vector<Instrument> sustained;  ///< strings, winds, organs, voices
     std::vector<Instrument> drums;
     std::vector<Performance> keyboard_music;

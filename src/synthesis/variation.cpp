@@ -72,8 +72,8 @@ void blur_releases(LabelledPiece& piece, Random& random) {
 
 LabelledPiece draw_excerpt(const LabelledPiece& piece, int size, Random& random) {
     const int spare = std::max(0, count(piece.notes) - size);
-    const int first = std::clamp(random.between(-size / 8, spare + size / 8), 0, spare);
-    LabelledPiece part;
+    const int first = std::clamp(random.between(-size / 4 - spare / 16, spare + size / 8), 0, spare);
+    LabelledPiece part{.opens = piece.opens && first == 0, .closes = piece.closes && first == spare};
     part.notes.assign(piece.notes.begin() + first, piece.notes.begin() + std::min(first + size, count(piece.notes)));
     const Seconds start = part.notes.front().note.onset;
     const Seconds end = part.notes.back().note.onset;
@@ -90,7 +90,7 @@ LabelledPiece draw_excerpt(const LabelledPiece& piece, int size, Random& random)
 
 void transpose(LabelledPiece& piece, Random& random) {
     const int key = piece.notes[piece.notes.size() / 2].key.value_or(0);
-    const int fifths = std::clamp(nearest(random.normal(3.2) - 0.3), -6, 6) - key;
+    const int fifths = std::clamp(nearest(random.normal(3.3)), -6, 6) - key;
     const int semitones = modulo(7 * fifths + 6, 12) - 6;
     for (LabelledNote& label : piece.notes) {
         label.note.pitch = std::clamp(label.note.pitch + semitones, 0, 127);
@@ -105,50 +105,57 @@ void transpose(LabelledPiece& piece, Random& random) {
     }
 }
 
-void stretch(LabelledPiece& piece, double factor) {
+void bend_time(LabelledPiece& piece, Random& random) {
+    const BeatGrid played = piece.grid;
+    const Seconds usual = 60 / played.tempo();
+    const double pace = random.normal(0.1);
+    const double exaggeration = random.chance(0.5) ? random.uniform(-0.4, 0.35) : 0;
+    Drift drift(random.uniform(0, 0.08), random.log_uniform(2, 30), random);
+    for (int beat = 1; beat < count(played.beats); ++beat) {
+        const Seconds period = played.beats[beat].time - played.beats[beat - 1].time;
+        const double rubato = std::clamp(std::log(period / usual), -0.5, 0.5);
+        piece.grid.beats[beat].time =
+            piece.grid.beats[beat - 1].time + period * std::exp(pace + exaggeration * rubato + drift.next(random));
+    }
+    const auto move = [&](Seconds& time) { time = piece.grid.time_at(played.position_at(time)); };
     for (LabelledNote& label : piece.notes) {
-        label.note.onset *= factor;
-        label.note.offset *= factor;
+        move(label.note.onset);
+        move(label.note.offset);
     }
-    for (Pedal& span : piece.pedal) span = {span.down * factor, span.up * factor};
-    for (Beat& beat : piece.grid.beats) beat.time *= factor;
+    for (Pedal& span : piece.pedal) {
+        move(span.down);
+        move(span.up);
+    }
 }
 
-void keep_tune(LabelledPiece& score) {
-    std::vector<LabelledNote> tune;
-    for (const LabelledNote& label : score.notes) {
-        if (label.hand == 1 || label.value == 0) continue;
-        const bool overlaps = !tune.empty() && label.note.onset < tune.back().note.offset - 0.01;
-        if (overlaps && label.note.pitch < tune.back().note.pitch) continue;
-        if (overlaps && label.position == tune.back().position) tune.pop_back();
-        tune.push_back(label);
+void change_mode(LabelledPiece& piece, Random& random) {
+    constexpr std::array scale{0, 2, 4, 5, 7, 9, 11};
+    const int steps = random.between(1, 6);
+    for (LabelledNote& label : piece.notes) {
+        const int above_tonic = modulo(label.note.pitch - pitch_class_of(label.key.value_or(0)), 12);
+        const int degree = static_cast<int>(std::ranges::upper_bound(scale, above_tonic) - scale.begin()) - 1;
+        const int interval = modulo(scale.at((degree + steps) % 7) - scale.at(degree), 12) - (steps > 3 ? 12 : 0);
+        label.note.pitch = std::clamp(label.note.pitch + interval, 0, 127);
     }
-    if (count(tune) > 16) score.notes = tune;
 }
 
-void make_metre_odd(LabelledPiece& score) {
-    const TimeSignature signature = score.grid.beats.front().signature;
-    const int beats = signature.beats();
-    const int cycle = 2 * beats;
-    if ((beats != 3 && beats != 4) || signature.is_compound()) return;
-    for (int beat = 0; beat < count(score.grid.beats); ++beat) {
-        if (score.grid.beats[beat].downbeat != (beat % beats == 0)) return;
+void change_texture(LabelledPiece& piece, Random& random) {
+    const int hand = random.between(0, 1);
+    const int from = random.between(-count(piece.notes) / 2, count(piece.notes) - 1);
+    const int to = from + random.between(count(piece.notes) / 10, count(piece.notes));
+    const double kind = random.uniform(0, 1);
+    std::vector<LabelledNote> notes;
+    for (int i = 0; i < count(piece.notes); ++i) {
+        LabelledNote label = piece.notes[i];
+        const bool chosen = i >= from && i < to && label.hand.value_or(label.note.pitch < 60 ? 1 : 0) == hand;
+        if (!chosen || kind < 0.35) notes.push_back(label);
+        if (!chosen || (kind > 0.7 && i < from + (to - from) / 3) || (kind > 0.7 && random.chance(0.25))) continue;
+        label.note.pitch += kind > 0.7 ? 0 : hand == 0 ? 12 : -12;
+        if (label.note.pitch >= lowest_piano_key && label.note.pitch < lowest_piano_key + piano_keys)
+            notes.push_back(label);
     }
-    const auto moved = [&](double position) {
-        const double cycles = std::floor(position / cycle + 1e-6);
-        return cycles * (cycle - 1) + std::min(position - cycles * cycle, cycle - 1.0);
-    };
-    std::erase_if(score.notes,
-                  [&](const LabelledNote& label) { return std::fmod(*label.position + 1e-6, cycle) >= cycle - 1; });
-    for (LabelledNote& label : score.notes) {
-        label.value = moved(*label.position + label.value) - moved(*label.position);
-        label.position = moved(*label.position);
-    }
-    const TimeSignature odd{cycle - 1, score.grid.tempo() > 170 ? 8 : 4};
-    for (int beat = 0; beat < count(score.grid.beats); ++beat) {
-        score.grid.beats[beat].downbeat = beat % odd.numerator == 0;
-        score.grid.beats[beat].signature = odd;
-    }
+    if (count(notes) > 16) piece.notes = notes;
+    piece.sort();
 }
 
 double change_level(LabelledPiece& piece, bool shorter) {

@@ -13,13 +13,14 @@ LabelledPiece draw_excerpt(const LabelledPiece& piece, int size, Random& random)
 /// By up to six semitones, into a key that people write in.
 void transpose(LabelledPiece& piece, Random& random);
 
-void stretch(LabelledPiece& piece, double factor);
+/// Another tempo, more or less of the performance's own rubato, and some new.
+void bend_time(LabelledPiece& piece, Random& random);
 
-/// Leaves the top line of the right hand.
-void keep_tune(LabelledPiece& score);
+/// Moves every note by some steps of its scale. The contour stays and the intervals change; spellings go wrong.
+void change_mode(LabelledPiece& piece, Random& random);
 
-/// Drops the last beat of every second bar of an unplayed score in 3 or 4, which gives one in 5 or 7.
-void make_metre_odd(LabelledPiece& score);
+/// For a stretch, one hand plays in octaves, an octave further out, or thinly after a rest.
+void change_texture(LabelledPiece& piece, Random& random);
 
 /// Counts the piece in the next longer or shorter beat. Returns how many new beats make an old one:
 /// 1 if the piece has no such level, and is left as it is.

@@ -120,8 +120,9 @@ def test_a_folder_is_mirrored_and_one_bad_file_stops_nothing(earscore, midi, tmp
     (tmp_path / "in/0.mp3").write_text("broken")
     (tmp_path / "in/notes.txt").write_text("not music")
     done = earscore("transcribe", "in", "--out-dir", "out", "--format", "json", "-q", status=1)
-    assert [line.split(": ")[1] for line in done.stderr.splitlines()] == ["in/0.mp3", "in/a.midi"]
-    assert (tmp_path / "out/a.json").exists() and (tmp_path / "out/deep/a.json").exists()
+    assert [line.split(": ")[1] for line in done.stderr.splitlines()] == ["in/0.mp3"]
+    written = {str(path.relative_to(tmp_path / "out")) for path in (tmp_path / "out").rglob("*.json")}
+    assert written == {"a.mid.json", "a.midi.json", "deep/a.json"}
 
 
 def test_a_title_stays_text(earscore, midi, tmp_path):
@@ -240,3 +241,15 @@ def test_an_installation_works_after_it_is_moved(audio, tmp_path):
     )
     assert audio.with_suffix(".pdf").exists()
     assert str(ROOT / "build") not in done.stderr
+
+
+def test_the_librarys_example_builds_outside_the_tree(midi, tmp_path):
+    source = shutil.copytree(ROOT / "examples/library", tmp_path / "source")
+    for command in (
+        ["cmake", "--install", ROOT / "build", "--prefix", tmp_path / "prefix"],
+        ["cmake", "-G", "Ninja", "-S", source, "-B", tmp_path / "built", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"],
+        ["cmake", "--build", tmp_path / "built"],
+        [tmp_path / "built/to_pdf", midi, tmp_path / "out.pdf"],
+    ):
+        subprocess.run(command, check=True)
+    assert "take" in pdf_text(tmp_path / "out.pdf")

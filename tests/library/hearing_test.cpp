@@ -4,21 +4,16 @@
 #include "formats/audio_reader.h"
 #include "hearing/filter_bank.h"
 #include "hearing/note_decoder.h"
+#include "hearing/one_line.h"
 #include "pieces.h"
 #include "synthesis/acoustics.h"
-#include "synthesis/sampler.h"
+#include "synthesis/invented_instrument.h"
 
 namespace earscore {
 namespace {
 
 const Sound& recording() {
-    static const Sound audio = [] {
-        Sound samples;
-        read_audio(example_audio, hearing_rate, [&](std::span<const float> block, double) {
-            samples.insert(samples.end(), block.begin(), block.end());
-        });
-        return samples;
-    }();
+    static const Sound audio = read_audio(example_audio, hearing_rate);
     return audio;
 }
 
@@ -77,6 +72,66 @@ TEST(Hearing, BlockSizeChangesNothing) {
     const std::vector<Note> in_blocks = hear(recording(), 777).notes;
     ASSERT_EQ(in_blocks.size(), whole.size());
     for (int note = 0; note < count(whole); ++note) EXPECT_EQ(in_blocks[note].onset, whole[note].onset);
+}
+
+void expect_same_notes(const std::vector<Note>& a, const std::vector<Note>& b) {
+    ASSERT_EQ(a.size(), b.size());
+    for (int note = 0; note < count(a); ++note)
+        EXPECT_EQ(std::tuple(a[note].onset, a[note].offset, a[note].pitch),
+                  std::tuple(b[note].onset, b[note].offset, b[note].pitch));
+}
+
+TEST(Hearing, ThreadsChangeNothing) {
+    const auto hear_on = [](int threads) {
+        Listener listener(models(), {.threads = threads});
+        listener.push(recording());
+        return listener.finish().notes;
+    };
+    expect_same_notes(hear_on(1), hear_on(3));
+}
+
+TEST(Hearing, LiveNotesComeWithinTheDelayAndAreThoseOfTheWholeFile) {
+    const auto sound = std::span(recording()).first(std::size_t{7} * hearing_rate);
+    constexpr int block = 160;
+    Seconds now = 0;
+    std::vector<Note> reported;
+    Listener listener(models(), {.live = true},
+                      {.struck = [&](const Note& note) { EXPECT_LE(now - note.onset, hearing_delay); },
+                       .ended = [&](const Note& note) { reported.push_back(note); }});
+    for (int at = 0; at < count(sound); at += block) {
+        now = 1.0 * (at + block) / hearing_rate;
+        listener.push(sound.subspan(at, block));
+    }
+    EXPECT_GT(reported.size(), 10U);
+    listener.finish();
+    sort_notes(reported);
+    expect_same_notes(reported, hear(sound).notes);
+}
+
+TEST(Hearing, SamplesThatAreNoNumbersCountAsSilence) {
+    Sound spoilt = recording();
+    spoilt[100] = std::numeric_limits<float>::quiet_NaN();
+    spoilt[200] = std::numeric_limits<float>::infinity();
+    EXPECT_EQ(score_notes(hear(recording()).notes, hear(spoilt).notes).onset.f1, 1);
+}
+
+TEST(Hearing, ATrillOfFortyMillisecondNotesAndQuickRepeatsAreHeard) {
+    std::vector<Note> notes;
+    for (int stroke = 0; stroke < 12; ++stroke)
+        notes.push_back({0.5 + 0.07 * stroke, 0.54 + 0.07 * stroke, 72 + stroke % 2 * 2, 80});
+    for (int stroke = 0; stroke < 8; ++stroke) notes.push_back({2 + 0.11 * stroke, 2.06 + 0.11 * stroke, 67, 80});
+    Sound audio(std::size_t{4} * hearing_rate);
+    Random random(1);
+    play_notes(notes, invent_instrument(Instrument::Kind::piano, 101), {}, random, audio);
+    EXPECT_EQ(score_notes(notes, hear(audio).notes).onset.f1, 1);
+}
+
+TEST(OneLine, TheSurerOfTwoNotesStaysAndNoneOverlap) {
+    std::vector<Note> notes{
+        {0, 1.1, 60, 64, 0.9}, {0.01, 0.8, 72, 64, 0.5}, {0.4, 0.6, 79, 64, 0.4}, {1, 2, 62, 64, 0.9}};
+    keep_one_line(notes);
+    ASSERT_EQ(notes.size(), 2U);
+    EXPECT_EQ(std::tuple(notes[0].pitch, notes[0].offset, notes[1].pitch), std::tuple(60, 1.0, 62));
 }
 
 TEST(Hearing, LevelAndAConstantOffsetChangeNoNote) {

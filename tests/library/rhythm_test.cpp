@@ -68,6 +68,35 @@ TEST(Hints, TheTempoPicksTheLevel) {
         EXPECT_NEAR(std::log(minuet_with({.tempo = tempo}).grid.tempo() / tempo), 0, 0.25);
 }
 
+TEST(Hints, AnyTempoIsObeyed) {
+    for (const double tempo : {20.0, 45.0, 300.0, 500.0})
+        EXPECT_NEAR(std::log(track_beats(minuet(), models(), {.tempo = tempo}).tempo() / tempo), 0, 0.3) << tempo;
+}
+
+TEST(Hints, ALongPickupGetsABarThatHoldsIt) {
+    const BeatGrid grid = track_beats(minuet(), models(), {.pickup = 3});
+    EXPECT_EQ(std::ranges::find(grid.beats, true, &Beat::downbeat) - grid.beats.begin(), 3);
+}
+
+TEST(Hints, TheSplitDividesTheHands) {
+    const Transcription take = complete({.performance = minuet()}, models(), {.split = 72});
+    for (int note = 0; note < count(take.hands); ++note)
+        EXPECT_EQ(take.hands[note] == Hand::right, take.performance.notes[note].pitch >= 72);
+}
+
+TEST(Keys, SixSharpsOrFlatsAreChosenByWhereTheMusicLeans) {
+    const auto key_with = [](int altered, int by) {
+        Performance performance = minuet();
+        for (int note = 0; note < count(performance.notes); ++note) {
+            int& pitch = performance.notes[note].pitch;
+            pitch += (pitch % 12 == altered && note > 60 && note < 85 ? by : 0) - 1;
+        }
+        return find_keys(performance, models()).front().key.fifths;
+    };
+    EXPECT_EQ(key_with(11, -1), 6);  // towards the minor: F-sharp minor, not G-flat minor
+    EXPECT_EQ(key_with(0, 1), -6);   // towards the dominant: D-flat major, not C-sharp major
+}
+
 TEST(Hints, ThePickupSetsTheFirstBarLine) {
     for (const Fraction pickup : {Fraction(0), Fraction(1), Fraction(2), Fraction(1, 2), Fraction(3, 2)}) {
         const Transcription take = minuet_with({.time_signature = {{3, 4}}, .pickup = pickup});
@@ -119,7 +148,7 @@ TEST(TrueGrid, SteadyPlayingAtAnotherTempoIsNotOnIt) {
         take.performance.notes[note].offset = 1 + (rhythm.onset + rhythm.value).to_double() * 60 / 144;
     }
     sort_notes(take.performance.notes);
-    EXPECT_FALSE(bars_are_meant(written({{0, 1}, {40, 1}}).grid, take.performance, models()));
+    EXPECT_FALSE(shares_beats(written({{0, 1}, {40, 1}}).grid, track_beats(take.performance, models())));
 }
 
 TEST(TrueGrid, ASequencedFileHasOneAndAFreeRecordingHasNot) {

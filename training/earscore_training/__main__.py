@@ -1,47 +1,52 @@
-"""Trains one of earscore's networks and writes it as ONNX. docs/training.md says how to lay out the data."""
+"""Packs the data sets, or trains one of earscore's networks from a pack. See docs/training.md."""
 
 import argparse
+import os
 from pathlib import Path
 
 import torch
 
 from .hearing.train import train_hearing
-from .loop import Run
+from .loop import Run, best_device
 from .rhythm.train import TASKS, train_rhythm
 
 
-def main() -> None:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("script/train", description=__doc__)
-    parser.add_argument("network", choices=["hearing", "beats", "notes"])
-    parser.add_argument("--shared", type=Path, required=True, help="the packed data sets")
-    parser.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
-    parser.add_argument("--minutes", type=float, required=True, help="training time, over all restarts")
-    parser.add_argument("--name", help="of the checkpoint that the run keeps and resumes from (default: the network's)")
-    parser.add_argument("--start-from", metavar="NAME", help="fine-tune this checkpoint")
-    parser.add_argument("--recorded-share", type=float, default=0, help="hearing: share of real recordings")
-    parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--out", type=Path, help="the ONNX file (default: beside the checkpoint)")
-    options = parser.parse_args()
+    commands = parser.add_subparsers(dest="command", required=True)
+    packing = commands.add_parser("pack", help="write a pack")
+    packing.add_argument("pack", type=Path)
+    packing.add_argument("--shared", type=Path, required=True, help="the prepared data sets")
+    packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
+    for name in ("hearing", *TASKS):
+        command = commands.add_parser(name, help=f"train the {name} network")
+        command.add_argument("pack", type=Path)
+        command.add_argument("out", type=Path, help="the ONNX file; the checkpoint to resume from is kept beside it")
+        command.add_argument("--minutes", type=float, required=True, help="training time, over all restarts")
+        command.add_argument("--start-from", type=Path, help="fine-tune this checkpoint")
+        command.add_argument("--rate", type=float, default=3e-3)
+        command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make lessons")
+        if name == "hearing":
+            command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
+        else:
+            command.add_argument("--velocity", action="store_true", help="let the network use the notes' velocities")
+    return parser
 
-    torch.manual_seed(0)
-    torch.set_num_threads(options.threads)
-    torch.set_flush_denormal(True)
-    checkpoint = options.data / "checkpoints" / f"{options.name or options.network}.pt"
-    run = Run(
-        shared=options.shared,
-        data=options.data,
-        checkpoint=checkpoint,
-        start_from=options.start_from and checkpoint.with_stem(options.start_from),
-        out=options.out or checkpoint.with_suffix(".onnx"),
-        minutes=options.minutes,
-        rate=options.rate,
-        device=torch.device("cuda" if torch.cuda.is_available() else "cpu"),
-    )
-    if options.network == "hearing":
-        train_hearing(run, options.recorded_share)
+
+def main() -> None:
+    options = _parser().parse_args()
+    if options.command == "pack":
+        from .packing.build import build_pack  # needs Verovio and FFmpeg, which training does not
+
+        build_pack(options.shared, options.data, options.pack)
+        return
+    torch.set_num_threads(min(2, options.threads))
+    checkpoint = options.out.with_suffix(".checkpoint")
+    run = Run(checkpoint, options.start_from, options.minutes, options.rate, options.threads, best_device())
+    if options.command == "hearing":
+        train_hearing(run, options.pack, options.recorded_share, options.out)
     else:
-        train_rhythm(run, TASKS[options.network])
+        train_rhythm(run, options.pack, TASKS[options.command], options.velocity, options.out)
 
 
 if __name__ == "__main__":

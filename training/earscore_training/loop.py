@@ -1,8 +1,6 @@
-"""The training loop that all networks share: a budget of minutes, checkpoints, and export to ONNX."""
+"""The training loop that all networks share: a budget of minutes, and checkpoints."""
 
 import time
-import warnings
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,46 +8,65 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from .feed import Teacher, batches
+
 WARM_UP = 0.01  # shares of the budget
-COOL_DOWN = 0.6
+COOL_DOWN = 0.7
 CHECKPOINT_SECONDS = 60
 REPORTS = 8
 
 
 @dataclass(frozen=True)
 class Run:
-    shared: Path  # the packed data sets
-    data: Path  # where they are unpacked, with the sample banks and caches
     checkpoint: Path  # a run resumes from it
-    start_from: Path | None  # another run's checkpoint, to fine-tune
-    out: Path
+    start_from: Path | None  # weights or another run's checkpoint, to fine-tune
     minutes: float
     rate: float
+    threads: int  # that make lessons
     device: torch.device
 
+    @property
+    def on_gpu(self) -> bool:
+        return bool(self.device.type == "cuda")
 
-def _optimisers(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
+
+@dataclass(frozen=True)
+class Course:
+    teach: Teacher
+    shapes: tuple[tuple[int, ...], ...]  # of a batch's features and targets
+    losses: Callable[[Tensor, Tensor], dict[str, Tensor]]
+    validate: Callable[[], str]
+    weight_decay: float
+
+
+def best_device() -> torch.device:
+    """Also sets PyTorch up to be quick on it."""
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("high")
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[torch.optim.Optimizer]:
     """Muon for the hidden matrices, which then need far fewer steps; AdamW for the rest."""
     named = dict(network.named_parameters())
     hidden = {
         name
         for name, weight in named.items()
-        if weight.ndim == 2 and len(weight) > 1 and not name.startswith(("heads", "key_bias"))
+        if weight.ndim == 2 and len(weight) > 1 and "heads" not in name and "key_bias" not in name
     }
     return [
-        torch.optim.Muon([named[name] for name in sorted(hidden)], rate, 0.03, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon([named[name] for name in sorted(hidden)], rate, weight_decay, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(
             [named[name] for name in sorted(named.keys() - hidden)], rate, (0.9, 0.98), weight_decay=0, fused=True
         ),
     ]
 
 
-def train(
-    network: nn.Module, run: Run, losses: Callable[[int], dict[str, Tensor]], validate: Callable[[], str]
-) -> None:
-    """Minimises the sum of `losses(step)` until the run's minutes are spent, over all its restarts."""
+def train(network: nn.Module, run: Run, course: Course) -> None:
+    """Minimises the sum of the course's losses until the run's minutes are spent, over all its restarts."""
     network.to(run.device)
-    optimisers = _optimisers(network, run.rate)
+    optimisers = _optimisers(network, run.rate, course.weight_decay)
     step, spent = 0, 0.0
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, run.device)
@@ -60,7 +77,7 @@ def train(
     elif run.start_from:
         saved = torch.load(run.start_from, run.device)
         network.load_state_dict(saved["network"])
-        step = saved["step"]
+        step = saved.get("step", 0)
 
     def save() -> None:
         states = [optimiser.state_dict() for optimiser in optimisers]
@@ -69,47 +86,39 @@ def train(
         torch.save({"network": network.state_dict(), "optimisers": states, "step": step, "seconds": spent}, partial)
         partial.rename(run.checkpoint)
 
-    history: defaultdict[str, list[float]] = defaultdict(list)
+    totals, steps = dict[str, Tensor](), 0
 
     def report() -> None:
         network.eval()
         with torch.no_grad():
-            figures = validate()
-        network.train()
-        means = " ".join(f"{name} {sum(values) / len(values):.4f}" for name, values in history.items())
-        print(f"{spent / 60:.0f} min, step {step}: {means} | {figures}", flush=True)
-        history.clear()
+            figures = course.validate()
+        means = " ".join(f"{name} {total.item() / steps:.4f}" for name, total in totals.items())
+        print(f"{spent / 60:.1f} min, step {step}: {means} {figures}", flush=True)
 
-    while (progress := spent / (60 * run.minutes)) < 1:
-        began = time.monotonic()
-        parts = losses(step)
-        network.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0, error_if_nonfinite=True, foreach=True)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = run.rate * min(0.05 + progress / WARM_UP, 1, (1 - progress) / COOL_DOWN)
-            optimiser.step()
-        for name, loss in parts.items():
-            history[name].append(loss.item())
-        step, before, spent = step + 1, spent, spent + time.monotonic() - began
-        if spent // CHECKPOINT_SECONDS > before // CHECKPOINT_SECONDS:
-            save()
-        if int(REPORTS * progress) < int(REPORTS * spent / (60 * run.minutes)) < REPORTS:
-            report()
+    network.train()
+    feed, began = batches(course.teach, course.shapes, step, run.threads, run.on_gpu), None
+    try:
+        while (progress := spent / (60 * run.minutes)) < 1:
+            parts = course.losses(*next(feed))
+            network.zero_grad()
+            torch.stack(list(parts.values())).sum().backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0, error_if_nonfinite=True, foreach=True)
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = run.rate * min(
+                    0.05 + progress / WARM_UP, 1, (1 - progress) / COOL_DOWN
+                )
+                optimiser.step()
+            totals = {name: totals.get(name, 0) + loss.detach() for name, loss in parts.items()}
+            now = time.monotonic()  # the first step, which may compile the network, is not counted
+            step, steps, before, spent, began = step + 1, steps + 1, spent, spent + now - (began or now), now
+            if spent // CHECKPOINT_SECONDS > before // CHECKPOINT_SECONDS:
+                save()
+            if int(REPORTS * progress) < int(REPORTS * spent / (60 * run.minutes)) < REPORTS:
+                report()
+                network.train()
+                totals, steps = {}, 0
+    except (KeyboardInterrupt, SystemExit):
+        save()
+        raise
     save()
     report()
-
-
-def export(network: nn.Module, example: Tensor, path: Path) -> None:
-    """Writes a network that maps sequences of rows (frames, chords or notes) of features to as many rows of outputs."""
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.cpu().eval(),
-            (example,),
-            path,
-            input_names=["features"],
-            output_names=["outputs"],
-            dynamic_axes={"features": {0: "sequences", 1: "rows"}},
-            opset_version=17,
-            dynamo=False,
-        )

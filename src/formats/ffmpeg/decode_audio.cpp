@@ -10,11 +10,13 @@ extern "C" {
 #include <array>
 #include <cmath>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "earscore/error.h"
+#include "earscore/performance.h"
 
 namespace earscore {
 namespace {
@@ -101,12 +103,18 @@ private:
     float sign_ = 1;  // of the right channel
 };
 
-Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file) {
+Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, int raw_rate) {
     AVFormatContext* container = avformat_alloc_context();
     container->pb = file;
     container->protocol_whitelist = av_strdup("none");
+    if (file->seekable == 0) container->max_analyze_duration = 1;  // a live stream is not kept waiting
+    AVDictionary* options = nullptr;
+    av_dict_set_int(&options, "sample_rate", raw_rate, 0);
     // With no name to go by, FFmpeg tells the format by content.
-    check(avformat_open_input(&container, "", nullptr, nullptr), "not audio, video, MIDI or earscore's JSON");
+    const int status = avformat_open_input(&container, "", raw_rate > 0 ? av_find_input_format("s16le") : nullptr,
+                                           raw_rate > 0 ? &options : nullptr);
+    av_dict_free(&options);
+    check(status, "not audio, video, MIDI or earscore's JSON");
     Owned<AVFormatContext, avformat_close_input> owned(container);
     check(avformat_find_stream_info(container, nullptr), "its sound cannot be read");
     return owned;
@@ -122,12 +130,15 @@ double start_delay(const AVFormatContext& container, const AVStream& stream) {
 
 }  // namespace
 
-void earscore_decode_audio(const std::filesystem::path& path, int rate, const AudioSink& sink, AudioReport& report) {
-    av_log_set_level(AV_LOG_QUIET);
+void earscore_decode_audio(const std::filesystem::path& path, int rate, const AudioSink& sink, int raw_rate,
+                           AudioReport& report) {
+    static std::once_flag silenced;
+    std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
     AVIOContext* opened = nullptr;
-    check(avio_open(&opened, ("file:" + path.string()).c_str(), AVIO_FLAG_READ), "cannot be read");
+    check(avio_open(&opened, (path == "-" ? "pipe:0" : "file:" + path.string()).c_str(), AVIO_FLAG_READ),
+          "cannot be read");
     const Owned<AVIOContext, avio_closep> file(opened);
-    const auto container = open_container(file.get());
+    const auto container = open_container(file.get(), raw_rate);
 
     const AVCodec* codec = nullptr;
     const int index =
@@ -141,9 +152,12 @@ void earscore_decode_audio(const std::filesystem::path& path, int rate, const Au
     const Owned<AVPacket, av_packet_free> packet(av_packet_alloc());
     const Owned<AVFrame, av_frame_free> frame(av_frame_alloc());
     const double expected = std::max(0.0, static_cast<double>(container->duration) / AV_TIME_BASE * rate);
+    const bool length_is_known = container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+    if (length_is_known && file->seekable != 0 && expected > longest_input * rate) throw too_long();
     double delivered = 0;
     const auto deliver = [&](std::span<const float> samples) {
         delivered += static_cast<double>(samples.size());
+        if (file->seekable != 0 && delivered > longest_input * rate) throw too_long();
         sink(samples, expected > 0 ? std::min(1.0, delivered / expected) : 0);
     };
     sink(std::vector<float>(std::lround(start_delay(*container, stream) * rate)), 0);
@@ -159,7 +173,6 @@ void earscore_decode_audio(const std::filesystem::path& path, int rate, const Au
     }
     deliver(mixer.flush());
     if (delivered == 0) throw Error("holds no sound that can be decoded");
-    const bool length_is_known = container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
     report.damaged |= length_is_known && container->nb_streams == 1 && delivered < expected - rate;
 }
 

@@ -7,8 +7,19 @@ from torch.nn import functional
 SEMITONES, CHANNELS, KEYS = 100, 12, 88
 FIRST_KEY = 1  # the filter bank starts a semitone below the keyboard
 PARTIALS = (-12, 0, 12, 19, 24, 28, 31, 34, 36, 38, 40)  # semitones above a key
-WIDTH, NARROW = 64, 16
-DILATIONS = (1, 2, 4, 8, 12, 1)  # with the pedal's head, `context_frames` in src/hearing/ must cover their sum
+FRONT, WIDTH, NARROW = 32, 64, 16
+DILATIONS = (
+    1,
+    1,
+    2,
+    4,
+    8,
+    1,
+    2,
+    4,
+    6,
+    1,
+)  # with the pedal's head, `context_frames` in src/hearing/ must cover their sum
 
 
 class Convolution(nn.Module):
@@ -40,9 +51,14 @@ class Block(nn.Module):
         self.intervals = nn.Parameter(intervals)
         self.expand = nn.Parameter(torch.randn(WIDTH, NARROW) * 0.1)
         self.in_time = Convolution(WIDTH, WIDTH, (3, 1), dilation)
-        nn.init.constant_(self.in_time.norm.weight, 0.4)
+        nn.init.constant_(self.in_time.norm.weight, 0.3)
+        self.training_forward = self.plain_forward
 
     def forward(self, x: Tensor) -> Tensor:
+        result: Tensor = (self.training_forward if self.training else self.plain_forward)(x)
+        return result
+
+    def plain_forward(self, x: Tensor) -> Tensor:
         keys = torch.arange(KEYS, device=x.device)
         toeplitz = self.intervals[:, 0, keys[:, None] - keys[None, :] + KEYS - 1]
         if torch.jit.is_tracing():  # the same sums: OpenVINO is fastest with convolutions, PyTorch with matrix products
@@ -60,17 +76,29 @@ class Block(nn.Module):
 class HearingNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.front = Convolution(CHANNELS, NARROW, (3, 3))
-        self.harmonics = Convolution(NARROW * len(PARTIALS), WIDTH)
+        self.front = Convolution(CHANNELS, FRONT, (3, 3))
+        self.harmonics = Convolution(FRONT * len(PARTIALS), WIDTH)
         self.key_bias = nn.Parameter(torch.zeros(KEYS, WIDTH))
         self.blocks = nn.Sequential(*map(Block, DILATIONS))
         self.heads = nn.Linear(WIDTH, 4)
         self.pedal = nn.Sequential(
-            Convolution(WIDTH, 32, (5, 1)), nn.ReLU(), Convolution(32, 32, (3, 1), 5), nn.ReLU(), nn.Linear(32, 1)
+            Convolution(WIDTH, 32, (5, 1)), nn.ReLU(), Convolution(32, 32, (3, 1), 3), nn.ReLU(), nn.Linear(32, 1)
         )
         with torch.no_grad():
             self.heads.weight.mul_(0.1)
         self.heads.bias = nn.Parameter(torch.tensor([-5.0, -3.5, -3.0, 0.0]))
+
+    def compile_for_training(self) -> None:
+        """Fuses each block's steps for a GPU, which doubles the speed. Blocks of one dilation share the work."""
+        for block in self.blocks:
+            block.training_forward = torch.compile(block.plain_forward, dynamic=False)
+
+    def freeze_statistics(self) -> None:
+        """For fine-tuning: a few clips of one instrument must not replace the batch norms' statistics."""
+        for module in self.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.eval()
+                module.train = lambda _=True, frozen=module: frozen
 
     def logits(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """From (clips, frames, 1200) to the keys' heads, (clips, frames, 4, 88), and the pedal's, (clips, frames)."""

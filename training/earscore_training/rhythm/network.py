@@ -7,25 +7,35 @@ WIDTH, HIDDEN, LAYERS = 192, 128, 3
 DROPOUT = 0.1
 
 
-class Layer(nn.Module):
+class Residual(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(WIDTH)
-        self.recurrence = nn.LSTM(WIDTH, HIDDEN, bidirectional=True)
-        self.out = nn.Linear(2 * HIDDEN, WIDTH)
+        self.norm, self.layer, self.out = nn.LayerNorm(WIDTH), Recurrence(), nn.Linear(2 * HIDDEN, WIDTH)
 
+    def forward(self, x: Tensor) -> Tensor:
+        heard = self.out(self.layer(self.norm(x)))
+        if self.training:  # whole channels of a sequence are dropped
+            heard = heard * nn.functional.dropout(torch.ones_like(heard[0]), DROPOUT)
+        result: Tensor = x + heard
+        return result
+
+
+class Recurrence(nn.Module):
+    """Keeps count of the beat, forwards and backwards."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(WIDTH, HIDDEN, bidirectional=True)
         with torch.no_grad():
-            for name, bias in self.recurrence.named_parameters():
+            for name, bias in self.lstm.named_parameters():
                 if name.startswith("bias_hh"):  # memories start long, some as long as several bars
                     bias[HIDDEN : 2 * HIDDEN] = torch.linspace(0, 3.5, HIDDEN)
                     bias[:HIDDEN] = -torch.linspace(0, 2, HIDDEN)
 
     def forward(self, x: Tensor) -> Tensor:
-        heard = self.out(self.recurrence(self.norm(x))[0])
-        if self.training:  # whole channels of a sequence are dropped
-            heard = heard * nn.functional.dropout(torch.ones_like(heard[0]), DROPOUT)
-        result: Tensor = x + heard
-        return result
+        with torch.autocast("cuda", enabled=False):  # cuDNN's fast kernel for small layers takes 32-bit floats
+            heard: Tensor = self.lstm(x.float() if x.is_cuda else x)[0]
+        return heard
 
 
 class SequenceNetwork(nn.Module):
@@ -36,7 +46,7 @@ class SequenceNetwork(nn.Module):
             nn.Linear(features, 256),
             nn.ReLU(),
             nn.Linear(256, WIDTH),
-            *(Layer() for _ in range(LAYERS)),
+            *(Residual() for _ in range(LAYERS)),
             nn.LayerNorm(WIDTH),
             nn.Linear(WIDTH, 256),
             nn.ReLU(),
@@ -44,9 +54,9 @@ class SequenceNetwork(nn.Module):
         self.heads = nn.Linear(256, sum(head_sizes))
 
     def logits(self, features: Tensor) -> list[Tensor]:
-        """From (rows, sequences, features) to each head's logits."""
-        return list(self.heads(self.body(features)).float().split(self.head_sizes, -1))
+        """From (sequences, rows, features) to each head's logits."""
+        return list(self.heads(self.body(features.transpose(0, 1))).float().transpose(0, 1).split(self.head_sizes, -1))
 
     def forward(self, features: Tensor) -> Tensor:
-        """From (sequences, rows, features) to probabilities in the rows of src/rhythm/vocabulary.h."""
-        return torch.cat([logits.softmax(-1) for logits in self.logits(features.transpose(0, 1))], -1).transpose(0, 1)
+        """To probabilities, in the rows of src/rhythm/vocabulary.h."""
+        return torch.cat([logits.softmax(-1) for logits in self.logits(features)], -1)

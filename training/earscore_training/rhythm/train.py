@@ -2,56 +2,54 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
-import _earscore as core
+import _lessons as core
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..loop import Run, export, train
-from ..score_corpus import load_scores
+from ..export import export
+from ..loop import Course, Run, train
+from ..pack import Audio, load_pieces
 from .network import SequenceNetwork
-from .pieces import Piece, asap_pieces, pop_pieces, score_piece
 
-# Each score collection's share of the simulated performances.
-SCORE_SHARES = {
-    "polish": 17,
-    "lieder": 18,
-    "dcml": 21,
-    "chopin": 8,
-    "beethoven": 10,
-    "haydn": 4,
-    "scarlatti": 5,
-    "jc_bach": 3,
-    "wf_bach": 1,
-    "rachmaninoff": 1,
-    "joplin": 2,
-    "chorales": 3,
-}
-SEQUENCES = 12
+ROWS = 640
+SEQUENCES_ON_CPU, SEQUENCES_ON_GPU = 12, 48
 
 
 @dataclass(frozen=True)
 class Task:
-    lesson: Callable[[core.LabelledPiece, core.Source, int, int], core.RhythmLesson]
+    lesson: Callable[[core.Repertoire, int, Audio, Audio], None]
     examination: Callable[[core.LabelledPiece], core.RhythmLesson]
     head_sizes: list[int]
     head_weights: dict[str, float]
-    rows: int
-    asap_share: float
-    pop_share: float
-    feature_dropout: float = 0  # whole features of a sequence, so that no piece can be known by a few of them
+    shares: dict[str, float]  # of the lessons, by collection
+    feature_dropout: float  # whole features of a sequence, so that no piece can be known by a few of them
 
 
+KEYBOARD_SHARES = {
+    "classical": 9,
+    "mutopia": 12,
+    "polish": 11,
+    "lieder": 11,
+    "dcml": 8,
+    "chopin": 5,
+    "early": 5,
+    "french": 2,
+    "joplin": 0.8,
+    "mikrokosmos": 0.7,
+    "hymns": 0.7,
+    "chorales": 0.7,
+}
 TASKS = {
     "beats": Task(
         core.beat_lesson,
         core.beat_examination,
         core.beat_head_sizes,
         {"phase": 1, "period": 0.5, "bar_place": 0.8, "signature": 0.15},
-        rows=352,
-        asap_share=0.24,
-        pop_share=0.26,
+        {"asap-train": 14, "pop-train": 16, "mutopia-other": 4, **KEYBOARD_SHARES},
         feature_dropout=0.06,
     ),
     "notes": Task(
@@ -64,89 +62,79 @@ TASKS = {
             "value": 0.8,
             "reach": 0.6,
             "role": 1,
-            "hand": 2.5,
+            "hand": 3,
             "key": 0.3,
             "spelling": 0.6,
-            "bar_place": 0.35,
-            "signature": 0.08,
+            "bar_place": 0.5,
+            "signature": 0.1,
             "level": 0.15,
         },
-        rows=384,
-        asap_share=0.33,
-        pop_share=0.13,
+        {"asap-train": 20, "pop-train": 13, **KEYBOARD_SHARES},
+        feature_dropout=0.02,
     ),
 }
 
 
-def _collections(run: Run, task: Task) -> list[tuple[list[Piece], core.Source, float]]:
-    collections = [
-        (asap_pieces(run.shared, run.data, "train"), core.Source.performance, task.asap_share),
-        (pop_pieces(run.shared, run.data, "train"), core.Source.performance, task.pop_share),
-    ]
-    random, simulated = np.random.default_rng(0), (1 - task.asap_share - task.pop_share) / sum(SCORE_SHARES.values())
-    for name, share in SCORE_SHARES.items():
-        scores = load_scores(run.data, (name,))
-        pieces = [score_piece(score, index % 3 == 0, random) for index, score in enumerate(scores)]
-        collections.append(([piece for piece in pieces if piece], core.Source.score, share * simulated))
-    return collections
+def _repertoire(pack: Path, task: Task) -> core.Repertoire:
+    repertoire, sources = core.Repertoire(), {"asap-train": core.Source.recital, "pop-train": core.Source.performance}
+    for name, share in task.shares.items():
+        pieces = load_pieces(pack / f"music/{name}.npz")
+        total = sum(piece.weight for piece in pieces)
+        for piece in pieces:
+            repertoire.add(piece.labelled(), sources.get(name, core.Source.score), share * piece.weight / total)
+    return repertoire
 
 
-def _cross_entropies(network: SequenceNetwork, features: Tensor, targets: Tensor) -> list[Tensor]:
+def _losses(
+    network: SequenceNetwork, task: Task, with_velocity: bool, features: Tensor, targets: Tensor
+) -> dict[str, Tensor]:
+    kept = torch.rand_like(features[:, :1]) > task.feature_dropout
+    kept[..., -core.velocity_columns :] &= with_velocity
     with torch.autocast(features.device.type, torch.bfloat16):
-        distributions = [logits.log_softmax(-1) for logits in network.logits(features)]
-    return [
-        -(guess * truth).sum(-1).mean()
-        for guess, truth in zip(distributions, targets.split(network.head_sizes, -1), strict=True)
-    ]
+        guesses = network.logits(features * kept)
+    heads = zip(task.head_weights.items(), guesses, targets.split(task.head_sizes, -1), strict=True)
+    return {name: -weight * (guess.log_softmax(-1) * truth).sum(-1).mean() for (name, weight), guess, truth in heads}
 
 
-def _validation_figures(
-    network: SequenceNetwork, task: Task, examinations: list[core.RhythmLesson], device: torch.device
-) -> str:
+def _validation_figures(network: SequenceNetwork, task: Task, examinations: list[tuple[Tensor, Tensor]]) -> str:
     """For each head, how often its first choice is right, and its cross-entropy."""
     figures = []
-    for lesson in examinations:
-        guesses = (
-            network(torch.from_numpy(lesson.features[None]).to(device))[0]
-            .cpu()
-            .clamp_min(1e-9)
-            .log()
-            .split(task.head_sizes, -1)
-        )
-        row = []
-        for guess, truth in zip(guesses, torch.from_numpy(lesson.targets).split(task.head_sizes, -1), strict=True):
-            known = truth.sum(-1) > 0
-            right = truth.gather(-1, guess.argmax(-1, keepdim=True))[known] > 0.05
-            row.append((100 * right.float().mean().item(), -(guess * truth)[known].sum(-1).mean().item()))
-        figures.append(row)
-    means = np.nanmean(figures, axis=0)
-    return " ".join(
-        f"{name} {right:.1f}/{entropy:.2f}" for name, (right, entropy) in zip(task.head_weights, means, strict=True)
-    )
+    for features, targets in examinations:
+        guesses = network(features).clamp_min(1e-9).log().split(task.head_sizes, -1)
+        for guess, truth in zip(guesses, targets.split(task.head_sizes, -1), strict=True):
+            right = truth.gather(-1, guess.argmax(-1, keepdim=True)) > 0.05
+            figures.append(torch.stack([100 * right.sum(), -(guess * truth).sum()]) / truth.sum())
+    means = torch.stack(figures).view(len(examinations), -1, 2).nanmean(0).tolist()
+    rows = zip(task.head_weights, means, strict=True)
+    return " ".join(f"{name} {right:.1f}/{entropy:.2f}" for name, (right, entropy) in rows if not np.isnan(right))
 
 
-def train_rhythm(run: Run, task: Task) -> None:
-    collections = _collections(run, task)
-    pieces = [(piece.labelled, source) for members, source, _ in collections for piece in members]
-    weights = [np.array([piece.weight for piece in members]) for members, _, _ in collections]
-    chances = np.concatenate([share * own / own.sum() for own, (_, _, share) in zip(weights, collections, strict=True)])
-    examinations = [task.examination(piece.labelled) for piece in asap_pieces(run.shared, run.data, "validation")[::2]]
-    width = examinations[0].features.shape[1]
+def _examinations(path: Path, task: Task, device: torch.device) -> list[tuple[Tensor, Tensor]]:
+    """Every other piece, cut into stretches as long as a lesson."""
+
+    def stretches(table: Audio) -> Tensor:
+        length = min(ROWS, len(table))
+        return torch.from_numpy(table[: len(table) // length * length]).unflatten(0, (-1, length)).to(device)
+
+    lessons = (task.examination(piece.labelled()) for piece in load_pieces(path)[::2])
+    return [(stretches(lesson.features), stretches(lesson.targets)) for lesson in lessons]
+
+
+def train_rhythm(run: Run, pack: Path, task: Task, with_velocity: bool, out: Path) -> None:
+    examinations = {
+        name: _examinations(pack / f"music/{name}-validation.npz", task, run.device) for name in ("asap", "pop")
+    }
+    width, sequences = examinations["asap"][0][0].shape[2], SEQUENCES_ON_GPU if run.on_gpu else SEQUENCES_ON_CPU
     network = SequenceNetwork(width, task.head_sizes)
+    with torch.no_grad():  # unless velocity is taught, these weights get no gradient and stay zero
+        network.body[0].weight[:, -core.velocity_columns :] = 0
 
-    def losses(step: int) -> dict[str, Tensor]:
-        drawn = np.random.default_rng(step).choice(len(pieces), SEQUENCES, p=chances / chances.sum())
-        lessons = [
-            task.lesson(piece, source, step * SEQUENCES + slot, task.rows)
-            for slot, (piece, source) in enumerate(pieces[index] for index in drawn)
-        ]
-        features = torch.from_numpy(np.stack([lesson.features for lesson in lessons], 1)).to(run.device)
-        targets = torch.from_numpy(np.stack([lesson.targets for lesson in lessons], 1)).to(run.device)
-        kept = torch.rand(features.shape[1:], device=run.device) > task.feature_dropout
-        entropies = _cross_entropies(network, features * kept, targets)
-        return {
-            name: weight * entropy for (name, weight), entropy in zip(task.head_weights.items(), entropies, strict=True)
-        }
+    def validate() -> str:
+        return " | ".join(f"{name}: {_validation_figures(network, task, own)}" for name, own in examinations.items())
 
-    train(network, run, losses, lambda: _validation_figures(network, task, examinations, run.device))
-    export(network, torch.zeros(2, 8, width), run.out)
+    shapes = (sequences, ROWS, width), (sequences, ROWS, sum(task.head_sizes))
+    teach = partial(task.lesson, _repertoire(pack, task))
+    train(
+        network, run, Course(teach, shapes, partial(_losses, network, task, with_velocity), validate, weight_decay=0.08)
+    )
+    export(network, width, out)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(to_pdf CXX)
+find_package(earscore REQUIRED)
+add_executable(to_pdf to_pdf.cpp)
+target_link_libraries(to_pdf earscore::earscore)

@@ -1,0 +1,15 @@
+"""The `earscore` command of a wheel."""
+
+import os
+import sys
+
+from . import _core
+
+
+def main() -> None:
+    os.environ.setdefault("EARSCORE_PYTHON", sys.executable)  # for `earscore train`
+    os.execv(_core.command, ["earscore", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+#include <httplib.h>
+
+#include "formats/input_kind.h"
+#include "formats/text.h"
+#include "platform/installation.h"
+#include "platform/scratch_file.h"
+#include "server/answers.h"
+
+namespace earscore {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+constexpr std::uint64_t largest_recording = 4'000'000'000;
+constexpr std::uint64_t largest_request = 100'000'000;
+// httplib compresses "application/json" with Brotli, which takes longer than making a score does.
+constexpr const char* json_type = "application/vnd.earscore+json";
+
+void refuse(Response& response, int status, const std::string& cause) {
+    response.status = status;
+    response.set_content(Json{{"error", clean_text(cause)}}.dump(), json_type);
+}
+
+/// Another site's page can reach loopback through the browser, by its own name (DNS rebinding) or by a form.
+bool is_from_own_page(const Request& request, int port) {
+    const std::string host = request.get_header_value("Host");
+    const std::string suffix = port == 80 ? "" : ":" + std::to_string(port);
+    return (host == "127.0.0.1" + suffix || host == "localhost" + suffix) &&
+           (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
+}
+
+httplib::Server::HandlerResponse guard(const Request& request, Response& response, int port) {
+    const std::uint64_t limit = request.path == "/api/transcribe" ? largest_recording : largest_request;
+    if (!is_from_own_page(request, port)) {
+        refuse(response, 403, "earscore answers only its own page, on this machine");
+    } else if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")) {
+        refuse(response, 411, "an upload must state its length, and be sent as it is");
+    } else if (request.get_header_value<std::uint64_t>("Content-Length") > limit) {
+        refuse(response, 413,
+               "the page takes up to " + std::to_string(limit / 1'000'000) + " MB; use the command for more");
+    } else if (request.method != "GET" && request.method != "HEAD" && !request.has_header("Content-Length")) {
+        refuse(response, 411, "an upload must state its length");
+    } else {
+        return httplib::Server::HandlerResponse::Unhandled;
+    }
+    return httplib::Server::HandlerResponse::Handled;
+}
+
+void transcribe_upload(const Request& request, Response& response, const httplib::ContentReader& read,
+                       const Models& models) {
+    if (request.is_multipart_form_data()) throw Error("send the file itself, not a form");
+    const auto upload = std::make_shared<ScratchFile>();
+    const bool is_whole = read([&](const char* bytes, std::size_t size) {
+        upload->append({bytes, size});
+        return true;
+    });
+    if (!is_whole) throw Error("the upload broke off");
+    Settings settings = settings_of(request.params);
+    // The upload has no name of its own, and a transcription that is opened again keeps its title.
+    if (kind_of(upload->path()) == InputKind::json) settings.transcribe.title.reset();
+    response.set_chunked_content_provider(
+        "application/x-ndjson", [upload, settings, &models](std::size_t, httplib::DataSink& sink) {
+            answer_transcribe(upload->path(), settings, models,
+                              [&](const std::string& line) { return sink.write(line.data(), line.size()); });
+            sink.done();
+            return true;
+        });
+}
+
+void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
+    server.Post("/api/transcribe", [&](const Request& request, Response& response, const httplib::ContentReader& read) {
+        transcribe_upload(request, response, read, models);
+    });
+    server.Post("/api/score", [&](const Request& request, Response& response) {
+        response.set_content(answer_score(request.body, request.params, models), json_type);
+    });
+    server.Post(R"(/api/export/(\w{1,10}))", [&](const Request& request, Response& response) {
+        const Format format = parse_format(request.matches[1].str(), Outputs::formats());
+        response.set_content(answer_export(request.body, format, request.params, models), "application/octet-stream");
+    });
+    server.Post(R"(/api/explain/(\d{1,7}))", [&](const Request& request, Response& response) {
+        response.set_content(answer_explain(request.body, std::stoi(request.matches[1]), models), json_type);
+    });
+    server.Post(R"(/api/hear/(\w{1,40}))", [&](const Request& request, Response& response) {
+        response.set_content(ear.hear(request.matches[1], request.body), json_type);
+    });
+    server.Get(R"(/(?:([a-z-]{1,40})\.(js|css|svg))?)", [](const Request& request, Response& response) {
+        const std::string kind = request.matches[2].matched ? request.matches[2].str() : "html";
+        const std::filesystem::path file =
+            data_folder() / "web" / (kind == "html" ? "index.html" : request.path.substr(1));
+        if (!std::filesystem::exists(file)) return refuse(response, 404, "there is no such page");
+        response.set_content(read_file(file), (kind == "js"    ? "text/javascript"
+                                               : kind == "svg" ? "image/svg+xml"
+                                                               : "text/" + kind) +
+                                                  "; charset=utf-8");
+    });
+}
+
+}  // namespace
+
+extern "C" void earscore_serve(int port, const Models& models,
+                               const std::function<void(const std::string& address)>& ready) {
+    httplib::Server server;
+    LiveEar ear(models);
+    add_routes(server, models, ear);
+    server.set_pre_routing_handler(
+        [&](const Request& request, Response& response) { return guard(request, response, port); });
+    server.set_exception_handler([](const Request&, Response& response, const std::exception_ptr& thrown) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const std::exception& error) {
+            refuse(response, 400, error.what());
+        }
+    });
+    server.set_default_headers({{"Content-Security-Policy",
+                                 "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; media-src "
+                                 "blob:; frame-ancestors 'none'"},
+                                {"X-Content-Type-Options", "nosniff"},
+                                {"Cache-Control", "no-store"}});
+    // The body of a refused request is not read, so the connection must end with it: else it would pass for a request.
+    server.set_keep_alive_max_count(1);
+    server.set_tcp_nodelay(true);
+    server.set_socket_options([](socket_t socket) {  // not httplib's SO_REUSEPORT, which lets two servers share a port
+        const int yes = 1;
+        setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    });
+    const int wanted = port;
+    port = wanted == 0 ? server.bind_to_any_port("127.0.0.1") : server.bind_to_port("127.0.0.1", wanted) ? wanted : -1;
+    if (port < 0)
+        throw Error("port " + std::to_string(wanted) + " is in use, or not allowed; choose another with --port");
+    ready("http://127.0.0.1:" + std::to_string(port) + "/");
+    server.listen_after_bind();
+}
+
+}  // namespace earscore

@@ -1,0 +1,81 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture
+def earscore(tmp_path):
+    """Runs the command in an empty folder, and checks its exit status; None is 0 or 1."""
+
+    def run(*arguments, status=0, **options):
+        done = subprocess.run(
+            [ROOT / "build/bin/earscore", *arguments],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **options,
+        )
+        assert done.returncode in ((0, 1) if status is None else (status,)), done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def transcribed(earscore, tmp_path):
+    """Transcribes a file, and returns its JSON."""
+
+    def run(source, *options):
+        earscore("transcribe", source, "-f", "-o", "result.json", *options)
+        return json.loads((tmp_path / "result.json").read_text())
+
+    return run
+
+
+@pytest.fixture
+def ffmpeg(tmp_path):
+    return lambda *arguments: subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], cwd=tmp_path, check=True)
+
+
+@pytest.fixture
+def midi(tmp_path):
+    return Path(shutil.copy(ROOT / "examples/minuet-rendered-midi.mid", tmp_path / "take.mid"))
+
+
+@pytest.fixture
+def audio(tmp_path):
+    return Path(shutil.copy(ROOT / "examples/minuet-rendered-audio.opus", tmp_path / "sound.opus"))
+
+
+@pytest.fixture
+def public_files():
+    """Public MIDI test files and the MusicXML schema, which are not part of the project."""
+    folder = ROOT.parent / "shared/formats"
+    if not folder.exists():
+        pytest.skip("the public test files are not beside the project")
+    return folder
+
+
+@pytest.fixture
+def score(earscore, midi, tmp_path):
+    """The example's score: 16 bars of 3/4."""
+    earscore("transcribe", midi, "-o", "score.musicxml", "--time-signature", "3/4", "--tempo", "115", "--pickup", "0")
+    return tmp_path / "score.musicxml"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Its address, and the folder that it takes for temporary files."""
+    scratch = tmp_path_factory.mktemp("scratch")
+    command = [ROOT / "build/bin/earscore", "serve", "--port", "0", "--no-open"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, "TMPDIR": scratch}) as process:
+        yield re.search(r"http://\S+", process.stderr.readline())[0], scratch
+        process.kill()

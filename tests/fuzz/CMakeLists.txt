@@ -1,0 +1,15 @@
+# A fuzzer for each parser, with only the sources that parsers need. script/fuzz builds and runs them.
+set(src "${PROJECT_SOURCE_DIR}/src")
+file(GLOB parser_sources "${src}/music/*.cpp" "${src}/formats/*.cpp" "${src}/notation/*.cpp" "${src}/platform/*.cpp")
+add_library(parsers STATIC ${parser_sources} "${src}/learning/musicnet.cpp")
+target_include_directories(parsers PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(parsers PUBLIC _GLIBCXX_ASSERTIONS)
+target_compile_options(parsers PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+target_link_libraries(parsers PUBLIC internals)
+
+add_custom_target(fuzzers)
+foreach(parser json midi musicxml text)
+  add_executable(fuzz-${parser} ${parser}.cpp)
+  target_link_libraries(fuzz-${parser} PRIVATE parsers -fsanitize=fuzzer,address,undefined)
+  add_dependencies(fuzzers fuzz-${parser})
+endforeach()

@@ -1,0 +1,116 @@
+import os
+import shutil
+import signal
+import threading
+import time
+import wave
+
+import earscore as es
+import numpy as np
+import pytest
+
+
+@pytest.fixture
+def samples(ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "-ar", "22050", "-ac", "2", "a.wav")
+    with wave.open(str(tmp_path / "a.wav")) as file:
+        return np.frombuffer(file.readframes(10**7), np.int16).reshape(-1, 2)
+
+
+def test_it_gives_what_the_command_does(earscore, midi, tmp_path):
+    earscore("transcribe", midi, "-o", "a.musicxml", "--time-signature", "6/8", "--tuplets", "none", "--to", "20.5")
+    take = es.transcribe(midi, time_signature="6/8", tuplets=[], end=20.5, key=None)
+    assert take.to_bytes("musicxml") == (tmp_path / "a.musicxml").read_bytes()
+    assert take.time_signatures[0].tolist() == (0, 6, 8)
+
+
+def test_results_are_arrays_and_show_as_a_score(audio):
+    take = es.transcribe(audio, frames=True)
+    assert sorted(take.notes["pitch"][:4]) == [55, 59, 62, 74]
+    assert take.notes["value"][take.notes["name"] == "A4"][0] == 0.5
+    assert take.beats["downbeat"].sum() == 16
+    assert 0.5 < take.frames[120, 74 - 21] < 1
+    assert take._repr_svg_().startswith("<svg")
+    assert "G major, 3/4" in repr(take)
+
+
+def test_any_array_of_samples_gives_the_files_notes(samples, tmp_path):
+    wanted = es.transcribe(tmp_path / "a.wav")
+    for array in (
+        samples,
+        samples.T,
+        samples[:, 0] / 32768,
+        (samples[:, 1].astype(np.int32) + 32768).astype(np.uint16),
+    ):
+        assert es.evaluate(es.transcribe(array, 22050), wanted)["onset_f1"] == 1
+
+
+def test_a_result_is_written_again_under_other_hints(midi):
+    take = es.transcribe(midi, title="Minuet")
+    again = es.transcribe(take, beats=np.arange(1, 24, 0.75), key="Bb")
+    assert (again.data["title"], again.keys["fifths"].tolist()) == ("Minuet", [-2])
+    assert np.diff(again.beats["time"][:20]) == pytest.approx(0.75)
+
+
+def test_saving_replaces_a_file_only_with_force_and_an_input_never(midi, tmp_path):
+    take = es.transcribe(midi)
+    take.save(tmp_path / "a.pdf", tmp_path / "a.json")
+    with pytest.raises(es.Error, match="exists"):
+        take.save(tmp_path / "a.pdf")
+    take.save(tmp_path / "a.pdf", force=True)
+    with pytest.raises(es.Error, match="is an input"):
+        take.save(midi, force=True)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ("absent.wav", {}, "absent.wav: cannot be read"),
+        (np.zeros(100), {}, "needs its sample_rate"),
+        (np.zeros(16000), {"sample_rate": 16000}, "no pitched notes"),
+        ("absent.wav", {"metre": "3/4"}, '"metre" is not an option'),
+        ("absent.wav", {"key": "H"}, "is not a key"),
+    ],
+)
+def test_faults_name_their_cause(source, options, cause):
+    with pytest.raises(es.Error, match=cause):
+        es.transcribe(source, **options)
+
+
+def test_align_and_explain(samples, score, midi):
+    alignment = es.align(samples[: 13 * 22050], score, 22050)
+    assert alignment.notes["onset"][0] == pytest.approx(1, abs=0.05)
+    assert np.isnan(alignment.notes["onset"][-1])
+    assert alignment.to_bytes("wav").startswith(b"RIFF")
+    assert "F# speaks most" in str(es.explain("omission", midi))
+    assert es.explain("robustness", [midi, midi], only="length-0.2", draws=1).data["pieces"] == 2
+    assert es.explain_bar(midi, 3).startswith("Bar 3")
+
+
+def test_ctrl_c_stops_the_work_while_other_threads_run(samples):
+    shares = []
+
+    def interrupt():
+        while not any(shares):
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        es.transcribe(np.tile(samples[:, 0], 40), 22050, progress=shares.append)
+    assert max(shares) < 0.9
+
+
+def test_a_collection_reports_each_file(midi, tmp_path):
+    shutil.copy(midi, tmp_path / "b.mid")
+    (tmp_path / "c.wav").write_text("no sound")
+    assert [one.status for one in es.transcribe_all(tmp_path, tmp_path / "out", "json")] == [
+        "written",
+        "failed",
+        "written",
+    ]
+    assert [one.status for one in es.transcribe_all(tmp_path, tmp_path / "out", "json")] == [
+        "skipped",
+        "failed",
+        "skipped",
+    ]

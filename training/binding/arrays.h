@@ -1,0 +1,52 @@
+#pragma once
+
+// NumPy arrays to and from the library's containers.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+
+#include "music/table.h"
+
+namespace earscore::binding {
+
+namespace nb = nanobind;
+
+using Floats = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+using Rows = nb::ndarray<const double, nb::ndim<2>, nb::device::cpu>;
+
+/// A row of a batch, which the caller owns and a lesson is written into.
+using Slot = nb::ndarray<float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+inline void fill(const Slot& features, const Slot& targets, const auto& lesson) {
+    if (features.size() != lesson.features.values().size() || targets.size() != lesson.targets.values().size())
+        throw std::invalid_argument("the arrays do not have the lesson's shape");
+    std::ranges::copy(lesson.features.values(), features.data());
+    std::ranges::copy(lesson.targets.values(), targets.data());
+}
+
+inline std::span<const float> view(const Floats& array) { return {array.data(), array.size()}; }
+
+inline Table to_table(const Floats& array) {
+    Table table(0, static_cast<int>(array.size() / array.shape(0)));
+    table.append(view(array));
+    return table;
+}
+
+inline nb::object to_array(std::span<const float> values) {
+    return nb::ndarray<nb::numpy, const float>(values.data(), {values.size()}).cast(nb::rv_policy::copy);
+}
+
+inline nb::object to_array(const Table& table) {
+    return to_array(table.values()).attr("reshape")(table.rows(), table.width());
+}
+
+void bind_music(nb::module_& module);
+void bind_hearing(nb::module_& module);
+void bind_rhythm(nb::module_& module);
+
+}  // namespace earscore::binding

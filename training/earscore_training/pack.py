@@ -1,0 +1,92 @@
+"""A pack: a folder with all that the networks learn from, small enough to carry to another machine."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import _lessons as core
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Audio = NDArray[np.float32]
+
+MARKS = ("trill", "mordent", "fermata", "arpeg", "staccato")
+NOTE_COLUMNS = ("onset", "offset", "pitch", "velocity", "position", "value", "role", "hand", "spelling", "key", *MARKS)
+BEAT_COLUMNS = ("time", "downbeat", "numerator", "denominator")
+ONSET, OFFSET, PITCH, VELOCITY, POSITION, VALUE, ROLE, HAND, SPELLING, KEY = range(10)
+PRINCIPAL, GRACE, ORNAMENT = range(3)
+
+NO_PEDAL = np.zeros((0, 2))
+NO_BEATS = np.zeros((0, len(BEAT_COLUMNS)))
+STEPS = np.array([1000, 1000, 1, 1, 5040, 5040, *[1] * (len(NOTE_COLUMNS) - ROLE)])  # to which columns are rounded
+
+
+@dataclass
+class Piece:
+    """A label that is not known is NaN, and so are the onsets and offsets of an unplayed score."""
+
+    notes: Array
+    pedal: Array
+    beats: Array
+    weight: float = 1  # how often it is drawn, within its collection
+
+    def labelled(self) -> core.LabelledPiece:
+        return core.LabelledPiece(self.notes, self.pedal, self.beats)
+
+    def performance(self) -> core.Performance:
+        return core.Performance(self.notes, self.pedal)
+
+
+@dataclass
+class Clip:
+    audio: Audio
+    pitch: int = 0
+    dynamic: float = 0  # from 0 to 1
+
+
+def save_pieces(path: Path, pieces: list[Piece]) -> None:
+    """As columns of small whole numbers, a byte at a time, which is what compresses well."""
+    notes = np.concatenate([piece.notes for piece in pieces])
+    notes[:, OFFSET] -= notes[:, ONSET]
+    whole = np.rint(np.nan_to_num(notes) * STEPS).astype(np.int32)
+    whole[:, [ONSET, POSITION]] = np.diff(whole[:, [ONSET, POSITION]], axis=0, prepend=0)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(
+        path,
+        notes=np.ascontiguousarray(whole.view(np.uint8).T),
+        unknown=np.packbits(np.isnan(notes).T, axis=1),
+        pedal=np.concatenate([piece.pedal for piece in pieces]).astype(np.float32),
+        beats=np.ascontiguousarray(np.concatenate([piece.beats for piece in pieces]).astype(np.float32).T),
+        sizes=[(len(piece.notes), len(piece.pedal), len(piece.beats)) for piece in pieces],
+        weights=[piece.weight for piece in pieces],
+    )
+
+
+def load_pieces(path: Path) -> list[Piece]:
+    saved = np.load(path)
+    whole = np.ascontiguousarray(saved["notes"].T).view(np.int32)
+    whole[:, [ONSET, POSITION]] = whole[:, [ONSET, POSITION]].cumsum(0)
+    notes = whole / STEPS
+    notes[np.unpackbits(saved["unknown"], axis=1, count=len(notes)).T.astype(bool)] = np.nan
+    notes[:, OFFSET] += notes[:, ONSET]
+    tables = notes, saved["pedal"].astype(float), saved["beats"].T.astype(float)
+    parts = [np.split(table, ends[:-1]) for table, ends in zip(tables, saved["sizes"].cumsum(0).T, strict=True)]
+    return [Piece(*members) for members in zip(*parts, saved["weights"], strict=True)]
+
+
+def save_clips(path: Path, clips: list[Clip], rate: int, compression: float) -> None:
+    """End to end in one Ogg Vorbis file, with an index beside it. `compression` runs from 0 (least) to 1."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with soundfile.SoundFile(path, "w", rate, 1, compression_level=compression) as file:
+        for clip in clips:
+            for block in np.array_split(0.8 * clip.audio / np.abs(clip.audio).max(), len(clip.audio) // rate + 1):
+                file.write(block)
+    path.with_suffix(".json").write_text(json.dumps([(len(clip.audio), clip.pitch, clip.dynamic) for clip in clips]))
+
+
+def load_clips(path: Path) -> list[Clip]:
+    index = json.loads(path.with_suffix(".json").read_text())
+    sounds = np.split(soundfile.read(path, dtype="float32")[0], np.cumsum([length for length, _, _ in index])[:-1])
+    return [Clip(audio, pitch, dynamic) for audio, (_, pitch, dynamic) in zip(sounds, index, strict=True)]

@@ -1,0 +1,86 @@
+"""Writes a pack. What is there already is kept, so the work resumes."""
+
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import _lessons as core
+import _sources
+import numpy as np
+
+from ..pack import Clip, Piece, save_clips, save_pieces
+from . import instruments
+from .pieces import asap_pieces, pop_pieces, read_midi, score_piece, single_lines, unlabelled
+from .scores.corpus import load_scores
+from .tables import read_table
+
+AMBIENCE = ("birds", "city", "coffee-shop", "fireplace", "rain", "train", "waves", "wind")
+NOT_FOR_KEYBOARD = ("chorales", "hymns", "mutopia-other")
+SECONDS_KEPT = {"pianos": instruments.LONGEST, "struck": 3, "guitars": 4, "sustained": 2.5, "drums": 2}
+
+
+def _pack_music(shared: Path, data: Path, pack: Path) -> None:
+    for split in ("train", "validation"):
+        save_pieces(pack / f"music/asap-{split}.npz", asap_pieces(shared, data, split))
+        save_pieces(pack / f"music/pop-{split}.npz", pop_pieces(shared, data, split))
+    collections, random = load_scores(shared, data), np.random.default_rng(0)
+    for name, scores in collections.items():
+        pieces = [piece for score in scores if (piece := score_piece(score, name not in NOT_FOR_KEYBOARD, random))]
+        save_pieces(pack / f"music/{name}.npz", pieces)
+        print(f"{name}: {len(pieces)} scores", flush=True)
+    ensembles = (
+        single_lines(score) for name in (*NOT_FOR_KEYBOARD, "lieder", "early") for score in collections[name][:600]
+    )
+    save_pieces(pack / "music/ensembles.npz", [piece for piece in ensembles if piece])
+
+
+def _pack_instrument(data: Path, pack: Path, group: str, name: str) -> None:
+    if (path := pack / group / f"{name}.ogg").with_suffix(".json").exists():
+        return
+    length = round(SECONDS_KEPT[group] * core.sample_rate)
+    notes = instruments.sources(data / "src")[group][name]()
+    clips = [Clip(audio[:length], *label) for audio, *label in notes if np.abs(audio[:length]).max(initial=0) > 1e-4]
+    if not clips:
+        raise FileNotFoundError(f"no samples of {name} under {data / 'src'}: see docs/training.md")
+    save_clips(path, clips, core.sample_rate, 0.55 if group == "pianos" else 0.7)
+
+
+def _recordings(shared: Path) -> Iterator[tuple[Path, Piece, bool]]:
+    """Those of the train split whose pedal is known. Every fifth piece is for validation."""
+    folder = shared / "recordings"
+    rows = [row for row in read_table(folder / "index.tsv") if row["split"] == "train"]
+    rows = [row for row in rows if not row["name"].startswith("maps") or (folder / f"{row['name']}.mid").exists()]
+    for row in rows:
+        if (midi := folder / f"{row['name']}.mid").exists():
+            piece = read_midi(midi)
+        else:
+            piece = unlabelled(np.loadtxt(midi.with_suffix(".notes.tsv"), skiprows=1, usecols=range(4)))
+        yield midi.with_suffix(".opus"), piece, row["piece"] in sorted({other["piece"] for other in rows})[1::5]
+
+
+def _pack_sound(source: Path, folder: Path, compression: float, seconds: int = 3600) -> None:
+    if not (path := folder / f"{source.stem}.ogg").with_suffix(".json").exists():
+        audio = _sources.read_audio(source, core.hearing_rate)[: seconds * core.hearing_rate]
+        save_clips(path, [Clip(audio)], core.hearing_rate, compression)
+
+
+def build_pack(shared: Path, data: Path, pack: Path) -> None:
+    with ProcessPoolExecutor() as pool:
+        jobs = [] if (pack / "music/ensembles.npz").exists() else [pool.submit(_pack_music, shared, data, pack)]
+        for group, members in instruments.sources(data / "src").items():
+            jobs += [pool.submit(_pack_instrument, data, pack, group, name) for name in members]
+        for room in (shared / "rooms").glob("*.flac"):
+            jobs.append(pool.submit(_pack_sound, room, pack / ("resonance" if "piano" in room.stem else "rooms"), 0))
+        for name in AMBIENCE:
+            scene = data / f"src/blanket/data/resources/sounds/{name}.ogg"
+            jobs.append(pool.submit(_pack_sound, scene, pack / "ambience", 0.8, 40))
+        for audio, piece, is_for_validation in _recordings(shared):
+            folder = pack / ("recordings-validation" if is_for_validation else "recordings")
+            save_pieces(folder / f"{audio.stem}.npz", [piece])
+            jobs.append(pool.submit(_pack_sound, audio, folder, 0.45))
+        for job in jobs:
+            job.result()
+    # For building the lessons on a machine without the project's libraries.
+    shutil.copytree("/usr/include/kissfft", pack / "kissfft", dirs_exist_ok=True)
+    shutil.copy(min(Path("/usr/lib").glob("*/libkissfft-float.so.*")), pack / "kissfft")

@@ -1,0 +1,1 @@
+"""The score collections, read into one form."""
