@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 // Chosen on the training recordings and ASAP's validation split.
 constexpr double least_share = 0.3;  // of the recording or of the score, that the two must have in common
-constexpr int neighbours = 12;       // on either side, by which a note's confidence is judged
+constexpr double least_spectral_confidence = 0.85;
+constexpr int neighbours = 12;  // on either side, by which a note's confidence is judged
 constexpr Seconds grace_length = 0.07;
 
 UnfoldedScore read_score(const fs::path& path) {
@@ -155,6 +156,8 @@ private:
 
 /// A few bars of any piece resemble a few of any other; the right score accounts for much of one or the other.
 bool is_this_piece(const Alignment& alignment, const Evidence& evidence) {
+    // Spectra show an attack at many pitches that are not played.
+    if (evidence.kind == Evidence::Kind::spectra && alignment.confidence < least_spectral_confidence) return false;
     double found = 0;
     for (const AlignedNote& note : alignment.notes) found += note.played ? note.played->confidence : 0;
     double covered = 0;

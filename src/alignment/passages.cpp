@@ -172,6 +172,7 @@ void refine(Stretch& stretch, const Performance& score, const Evidence& evidence
 Overview find_stretches(const Performance& score, const Evidence& evidence) {
     constexpr int longest_step = 4;
     constexpr double slowest_pace = 0.25;
+    constexpr int waiting = 5;  // rows
     const Sketch sketch = best_sketch(score, evidence);
     const std::vector<int>& columns = sketch.path.columns;
     Overview overview{sketch.transposition};
@@ -180,6 +181,10 @@ Overview find_stretches(const Performance& score, const Evidence& evidence) {
         if (columns[from] == no_column) continue;
         while (to < count(columns) && columns[to] >= columns[to - 1] && columns[to] <= columns[to - 1] + longest_step)
             ++to;
+        // In the spectra, noise before the music resembles its first chord, on which the path then waits.
+        while (evidence.kind == Evidence::Kind::spectra && from + waiting < to &&
+               columns[from + waiting] - columns[from] < slowest_pace * waiting)
+            ++from;
         Stretch stretch = stretch_of(score, sketch, from, to);
         // A path that hardly moves on has only found a chord that resembles much.
         if (stretch.first == stretch.last || columns[to - 1] - columns[from] < slowest_pace * (to - from - 4)) continue;

@@ -82,7 +82,10 @@ std::vector<bool> sure_cells(const Alignment& alignment, const Performance& play
     std::vector<bool> sure;
     for (int cell = 0; cell < cells; ++cell) {
         const bool is_played = std::ranges::any_of(alignment.passages, [&](const Passage& passage) {
-            return (cell + 2) * cell_length > passage.from && (cell - 4) * cell_length < passage.to;
+            // Where the playing leaves the score or returns to it, the notes at the break are not to be trusted.
+            const int before = &passage == &alignment.passages.front() ? 2 : -1;
+            const int after = &passage == &alignment.passages.back() ? 4 : -2;
+            return (cell + before) * cell_length > passage.from && (cell - after) * cell_length < passage.to;
         });
         sure.push_back(is_played && sums[cell].first >= least_confidence * sums[cell].second);
     }

@@ -12,7 +12,7 @@ namespace {
 /// To a number that a metronome has.
 int rounded_tempo(double tempo) {
     const int step = tempo < 72 ? 1 : tempo < 140 ? 2 : 4;
-    return std::max(1, step * nearest(tempo / step));
+    return std::max(1, step * nearest(tempo / step + 1e-3));  // a tie must not hang on the last bit of a beat's time
 }
 
 /// Notation programs hang a pedal mark on a note or rest of the lowest staff: this is the one sounding at a position.

@@ -46,18 +46,16 @@ double belief_in(std::span<const float> keys, int fifths) {
 }
 
 /// Six sharps or six flats, for the notes from one time to another. A later section follows the side of the opening
-/// key. Otherwise composers choose flats for music that leans sharpwards and sharps for music that leans flatwards,
-/// which keeps double accidentals away: that holds for seven in eight such pieces of the training scores.
-int six_sharps_or_flats(const Performance& performance, const NoteReading& reading, int opening, bool minor,
-                        Seconds from, Seconds to) {
+/// key. Otherwise composers mostly choose flats for music that leans sharpwards and sharps for music that leans
+/// flatwards, which keeps double accidentals away.
+int six_sharps_or_flats(const Performance& performance, int opening, bool minor, Seconds from, Seconds to) {
     if (std::abs(opening) >= 2) return opening > 0 ? 6 : -6;
     if (minor) return -6;  // E-flat minor is far commoner than D-sharp minor
     double leaning = 0;
-    for (int note = 0; note < count(performance.notes); ++note) {
-        if (performance.notes[note].onset < from || performance.notes[note].onset >= to) continue;
-        const int spelling = argmax(reading.of(note, note_heads::spelling)) + flattest_spelling;
-        const int tonic = argmax(reading.of(note, note_heads::key)) + flattest_key > 0 ? 6 : -6;
-        leaning += spelling - tonic - even_leaning;
+    for (const Note& note : performance.notes) {
+        const int fifths = nearest_spelling(note.pitch, 8) - 6;
+        // The note opposite the middle of the key may be a raised fifth or a lowered sixth.
+        if (note.onset >= from && note.onset < to && std::abs(fifths - 2) < 6) leaning += fifths - even_leaning;
     }
     return leaning > 0 ? -6 : 6;
 }
@@ -135,9 +133,11 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
         Key& key = changes[i].key;
         key.minor = sounds_minor(performance, chords, key.fifths, changes[i].time, end);
-        if (std::abs(key.fifths) == 6)
-            key.fifths = six_sharps_or_flats(performance, reading, i == 0 ? 0 : changes.front().key.fifths, key.minor,
-                                             changes[i].time, end);
+        if (std::abs(key.fifths) != 6) continue;
+        const Seconds start = changes[i].time;
+        const bool opens_minor = sounds_minor(performance, chords, 6, start, std::min(end, start + frame_length));
+        key.fifths = six_sharps_or_flats(performance, i == 0 ? 0 : changes.front().key.fifths, key.minor || opens_minor,
+                                         start, end);
     }
     // An opening section may close anywhere; the end of the piece is the better witness.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;

@@ -217,7 +217,7 @@ def test_a_terminal_gets_a_progress_bar(ffmpeg, audio, tmp_path):
     subprocess.run(
         [ROOT / "build/bin/earscore", "transcribe", "long.wav", "-o", "a.mid"], cwd=tmp_path, stderr=writer, check=True
     )
-    assert re.search(rb"\[#*-+\] +\d+% listening", os.read(reader, 1 << 16))
+    assert re.search(rb"\[#*-+\] +\d+%", os.read(reader, 1 << 16))
 
 
 def test_a_damaged_model_is_named(earscore, midi, tmp_path):

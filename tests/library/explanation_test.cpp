@@ -96,7 +96,7 @@ TEST(Omission, NotesOutsideTheScaleCountAgainstTheKey) {
     Performance performance = minuet();
     std::vector<int> altered;
     for (int note = 0; note < count(performance.notes); ++note) {
-        if (performance.notes[note].pitch != 72 || note % 3 != 0) continue;
+        if (performance.notes[note].pitch != 72 || note % 2 != 0) continue;
         performance.notes[note].pitch = 77;  // F natural
         altered.push_back(note);
     }

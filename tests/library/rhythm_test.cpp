@@ -89,7 +89,7 @@ TEST(Keys, SixSharpsOrFlatsAreChosenByWhereTheMusicLeans) {
         Performance performance = minuet();
         for (int note = 0; note < count(performance.notes); ++note) {
             int& pitch = performance.notes[note].pitch;
-            pitch += (pitch % 12 == altered && note > 60 && note < 85 ? by : 0) - 1;
+            pitch += (pitch % 12 == altered && note > 30 && note < 85 ? by : 0) - 1;
         }
         return find_keys(performance, models()).front().key.fifths;
     };

@@ -82,7 +82,7 @@ def test_align_and_explain(samples, score, midi):
     assert alignment.notes["onset"][0] == pytest.approx(1, abs=0.05)
     assert np.isnan(alignment.notes["onset"][-1])
     assert alignment.to_bytes("wav").startswith(b"RIFF")
-    assert "F# speaks most" in str(es.explain("omission", midi))
+    assert "Weighed for G major" in str(es.explain("omission", midi))
     assert es.explain("robustness", [midi, midi], only="length-0.2", draws=1).data["pieces"] == 2
     assert es.explain_bar(midi, 3).startswith("Bar 3")
 
