@@ -5,6 +5,7 @@ import json
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -134,8 +135,8 @@ def main() -> None:
         "maps": ("MAPS against its notes, warped", warped_maps),
         "asap": ("Rendered ASAP against its scores", rendered_asap),
         "quartets": ("Bach10 quartets against their scores", quartets),
-        "skipped": ("MAPS, a written repeat skipped", lambda *given: with_a_repeat(*given, is_skipped=True)),
-        "added": ("MAPS, a repeat added", lambda *given: with_a_repeat(*given, is_skipped=False)),
+        "skipped": ("MAPS, a written repeat skipped", partial(with_a_repeat, is_skipped=True)),
+        "added": ("MAPS, a repeat added", partial(with_a_repeat, is_skipped=False)),
     }
     parser = argparse.ArgumentParser("benchmarks/run alignment", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[*tasks, "wrong"], default=[*tasks, "wrong"])

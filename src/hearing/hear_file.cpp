@@ -4,11 +4,14 @@
 #include "hearing/one_line.h"
 #include "music/instruments.h"
 #include "music/statistics.h"
+#include "network/network.h"
 
 namespace earscore {
 namespace {
 
 constexpr Seconds margin = 10;  // heard on either side of an excerpt, for the level and the last notes' ends
+// From here on, the memory is better used for the notes, and compiling the network again costs little beside hearing.
+constexpr Seconds long_recording = 600;
 constexpr float loudest_band = 1.4F;
 
 struct HeardEnough {};
@@ -76,6 +79,7 @@ Transcription hear_file(const std::filesystem::path& path, const Models& models,
 
     transcription.performance = listener.finish();
     transcription.tuning = listener.tuning();
+    if (position > long_recording * hearing_rate) models.hearing().unload();
     fit_to_instrument(transcription.performance, style, options.pitch_bends);
     if (options.pitch_bends) transcription.bends = follower.bends(transcription.performance.notes);
     delay(transcription, start);

@@ -55,6 +55,11 @@ void Network::load() const {
     is_loaded_ = true;
 }
 
+void Network::unload() const {
+    const std::scoped_lock lock(mutex_);
+    idle_.clear();
+}
+
 Table Network::run(const Table& features, int sequences) const {
     load();
     std::unique_ptr<Runner> runner = take();

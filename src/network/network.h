@@ -27,6 +27,9 @@ public:
     /// Reads and compiles the file, unless that is done.
     void load() const;
 
+    /// Frees the compiled copies that are not running, with their working memory. The next run compiles one again.
+    void unload() const;
+
 private:
     struct Runner;
 

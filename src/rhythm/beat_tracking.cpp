@@ -207,9 +207,10 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
 
     std::vector<double> positions;
     for (const Chord& chord : chords) positions.push_back(tracking.grid.position_at(chord.time));
-    if (hints.time_signature || hints.pickup || std::ranges::any_of(hints.taps, &Tap::downbeat)) {
+    if (hints.pickup || std::ranges::any_of(hints.taps, &Tap::downbeat)) {
         name_bars(tracking.grid);
     } else {
+        tracking.has_hinted_signature = hints.time_signature.has_value();
         tracking.votes = votes_by_beat(heads, beat_heads::bar_place.first, positions, count(tracking.grid.beats));
     }
     tracking.doubtful_beats = doubtful_beats(heads, positions, count(tracking.grid.beats));

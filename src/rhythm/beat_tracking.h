@@ -14,7 +14,8 @@ struct BeatTracking {
     BeatGrid grid;
     /// The beat network's, a row a beat (see rhythm/metre_votes.h); none if the hints have settled the bars.
     std::optional<Table> votes;
-    std::vector<Reading> readings;  ///< the likeliest first
+    bool has_hinted_signature = false;  ///< then the votes decide only where its bars begin
+    std::vector<Reading> readings;      ///< the likeliest first
     std::vector<int> doubtful_beats;
 };
 

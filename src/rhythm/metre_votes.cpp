@@ -151,6 +151,24 @@ Table votes_by_beat(const Table& rows, int first_column, std::span<const double>
     return votes;
 }
 
+BeatGrid place_even_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots,
+                         TimeSignature signature) {
+    const int length = signature.beats();
+    std::vector<double> scores;
+    for (int place = 0; place < length; ++place) {
+        double score = -opening_cost(place, length);
+        for (int start = -place; start < count(beats); start += length)
+            score += bar_score(ballots, start, length, length);
+        const bool has_a_bar_line = place == 0 || place + count(beats) > length;
+        scores.push_back(has_a_bar_line ? score : -std::numeric_limits<double>::infinity());
+    }
+    const auto first_place = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+    BeatGrid grid;
+    for (int beat = 0; beat < count(beats); ++beat)
+        grid.beats.push_back({beats[beat], (beat + first_place) % length == 0, signature});
+    return grid;
+}
+
 BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots) {
     BeatGrid grid = likeliest_bars(beats, ballots);
     // The networks are half a bar out more often than a piece really begins on its third beat of four.

@@ -39,4 +39,8 @@ struct Ballot {
 /// Draws bar lines through beats. A bar may be short or long where the votes insist.
 BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots);
 
+/// Draws bars of one signature through beats.
+BeatGrid place_even_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots,
+                         TimeSignature signature);
+
 }  // namespace earscore

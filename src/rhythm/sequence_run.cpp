@@ -25,11 +25,12 @@ Table run_sequence(const Network& network, const Table& features) {
         Table input(0, features.width());
         for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), length));
         const Table output = network.run(input, batch);
-        if (first == 0) result = Table(0, output.width());
+        if (first == 0) result = Table(rows, output.width());
         for (int i = 0; i < batch; ++i) {
             const int start = start_of(first + i);
             const int end = first + i + 1 == stretches ? rows : start + length - overlap / 2;
-            result.append(output.slice(i * length + done - start, end - done));
+            std::ranges::copy(output.slice(i * length + done - start, end - done),
+                              result.slice(done, end - done).begin());
             done = end;
         }
     }

@@ -18,7 +18,7 @@ RATE = 6e-4
 
 def _read_lesson(_seed: int, features: Floats, targets: Floats) -> None:
     for array in (features, targets):
-        if sys.stdin.buffer.readinto(array.data.cast("B")) < array.nbytes:  # type: ignore[attr-defined]
+        if sys.stdin.buffer.readinto(array.data.cast("B")) < array.nbytes:  # type: ignore[union-attr]
             sys.exit(1)  # earscore was stopped
 
 

@@ -8,18 +8,8 @@ SEMITONES, CHANNELS, KEYS = 100, 12, 88
 FIRST_KEY = 1  # the filter bank starts a semitone below the keyboard
 PARTIALS = (-12, 0, 12, 19, 24, 28, 31, 34, 36, 38, 40)  # semitones above a key
 FRONT, WIDTH, NARROW = 32, 64, 16
-DILATIONS = (
-    1,
-    1,
-    2,
-    4,
-    8,
-    1,
-    2,
-    4,
-    6,
-    1,
-)  # with the pedal's head, `context_frames` in src/hearing/ must cover their sum
+# With the pedal's head, `context_frames` in src/hearing/ must cover their sum.
+DILATIONS = (1, 1, 2, 4, 8, 1, 2, 4, 6, 1)
 
 
 class Convolution(nn.Module):

@@ -40,7 +40,11 @@ def _pack_instrument(data: Path, pack: Path, group: str, name: str) -> None:
         return
     length = round(SECONDS_KEPT[group] * core.sample_rate)
     notes = instruments.sources(data / "src")[group][name]()
-    clips = [Clip(audio[:length], *label) for audio, *label in notes if np.abs(audio[:length]).max(initial=0) > 1e-4]
+    clips = [
+        Clip(audio[:length], pitch, dynamic)
+        for audio, pitch, dynamic in notes
+        if np.abs(audio[:length]).max(initial=0) > 1e-4
+    ]
     if not clips:
         raise FileNotFoundError(f"no samples of {name} under {data / 'src'}: see docs/training.md")
     save_clips(path, clips, core.sample_rate, 0.55 if group == "pianos" else 0.7)

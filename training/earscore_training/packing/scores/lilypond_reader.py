@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -40,11 +41,12 @@ def list_mutopia(root: Path) -> None:
 
 
 def read_listing(path: Path) -> tuple[list[ScoreNote], list[ScoreBar]]:
-    rows = [(kind, *map(Fraction, cells)) for kind, *cells in map(str.split, path.read_text().splitlines())]
-    ties = {row[1:] for row in rows if row[0] == "tie"}
-    keys = [(0, 0)] + [row[1:] for row in rows if row[0] == "key"]
+    rows = defaultdict[str, list[tuple[Fraction, ...]]](list)
+    for kind, *cells in map(str.split, path.read_text().splitlines()):
+        rows[kind].append(tuple(map(Fraction, cells)))
+    ties, keys = set(rows["tie"]), [(Fraction(), Fraction()), *rows["key"]]
     notes, tied = [], dict[tuple[int, Fraction], ScoreNote]()
-    for onset, staff, value, pitch, step, alter, tie in (row[1:] for row in rows if row[0] == "note"):
+    for onset, staff, value, pitch, step, alter, tie in rows["note"]:
         note = tied.pop((int(pitch), onset), None) if value else None
         if not note:
             note = ScoreNote(float(4 * onset), 0, int(pitch), int((2 * step + 1) % 7 - 1 + 7 * alter), int(staff), 1)
@@ -53,7 +55,7 @@ def read_listing(path: Path) -> tuple[list[ScoreNote], list[ScoreBar]]:
         if tie or (onset, staff) in ties:
             tied[int(pitch), onset + value] = note
     bars = []
-    for start, numerator, denominator, tempo in {row[1]: row[1:] for row in rows if row[0] == "bar"}.values():
+    for start, numerator, denominator, tempo in {row[0]: row for row in rows["bar"]}.values():
         fifths = int([fifths for time, fifths in keys if time <= start][-1])
         marked = 0 if tempo == 15 else float(4 * tempo)  # 15 wholes a minute is LilyPond's default
         bars.append(ScoreBar(float(4 * start), 0, int(numerator), int(denominator), fifths, marked))
