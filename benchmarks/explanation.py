@@ -37,11 +37,18 @@ def speed(material: Material, options: argparse.Namespace) -> None:
     sizes = {path: len(path.read_text().splitlines()) - 1 for path in material.asap(options.split).glob("*.notes.tsv")}
     labels = min(sorted(sizes), key=lambda path: abs(sizes[path] - 3000))
     piece = labels.with_name(labels.name.replace(".notes.tsv", ".mid"))
-    rows = [
-        [analysis, f"{explain(analysis, piece, '-o', material.work / 'explained.json'):.1f}"]
-        for analysis in ("robustness", "influence", "omission")
-    ]
-    print_table([f"Analysis of {sizes[labels]} notes", "Clock s"], rows)
+    out = material.work / "explained.json"
+    few, many = (
+        explain("robustness", piece, "--only", "length-0.9", "--draws", draws, "-o", out) for draws in ("2", "42")
+    )
+    whole_run, rows = (many - few) / 40, []
+    for analysis in ("robustness", "influence", "omission"):
+        seconds, result = explain(analysis, piece, "-o", out), json.loads(out.read_text())
+        # Influence varies two features of each note in its sample.
+        changes = len(result.get("changed", [])) + 2 * len(result.get("sample", []))
+        variants = changes * result["draws"] if changes else sizes[labels]
+        rows.append([analysis, str(variants), f"{seconds:.1f}", f"{variants * whole_run / seconds:.0f}x"])
+    print_table([f"Analysis of {sizes[labels]} notes", "Variants", "Clock s", "Gain over a whole run each"], rows)
 
 
 def main() -> None:

@@ -97,22 +97,26 @@ bool is_mirex(std::string_view text) {
 
 Table read_mirex(std::string_view text) {
     const std::vector<TextRow> lines = read_text_table(text);
-    Table rows(0, piano_keys);
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        const TextRow& line = lines[i];
+    Seconds end = -roll_step;
+    for (const TextRow& line : lines) {
         const Seconds time = line.number(0);
         if (time < 0 || time > longest_input)
             throw Error("line " + std::to_string(line.line) + ": the time must be in seconds");
+        end = std::max(end, time);
+    }
+    Table rows(static_cast<int>(std::ceil(end / roll_step + 0.5)), piano_keys);
+    for (int i = 0, row = 0; i < count(lines); ++i) {
+        const TextRow& line = lines[i];
+        const Seconds time = line.number(0);
         std::array<float, piano_keys> keys{};
         for (std::size_t cell = 1; cell < line.cells.size() && !line.cells[cell].empty(); ++cell) {
             const double key = 69 + 12 * std::log2(std::max(1.0, line.number(cell)) / 440) - lowest_piano_key;
             if (key > -0.5 && key < piano_keys - 0.5) keys.at(nearest(key)) = 1;
         }
         // Each moment takes the nearest line; those before the first are silent.
-        while (i == 0 && (rows.rows() + 0.5) * roll_step < time) rows.append(std::array<float, piano_keys>{});
-        const Seconds until =
-            i + 1 < lines.size() ? (time + std::min(lines[i + 1].number(0), longest_input)) / 2 : time + roll_step / 2;
-        while (rows.rows() * roll_step < until) rows.append(keys);
+        if (i == 0) row = nearest(time / roll_step);
+        const Seconds until = i + 1 < count(lines) ? (time + lines[i + 1].number(0)) / 2 : time + roll_step / 2;
+        for (; row < rows.rows() && row * roll_step < until; ++row) std::ranges::copy(keys, rows[row].begin());
     }
     return rows;
 }
