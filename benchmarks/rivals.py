@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from figures import EARSCORE, evaluate, mean_percentages, print_table
-from material import PEERS, Material, ffmpeg
+from material import PEERS, ROOT, Material, ffmpeg
 from timing import Command, cost_of
 
 SECONDS = 30
@@ -14,7 +14,12 @@ FIGURES = ["onset_f1", "offset_f1", "frame_f1"]
 PROGRAMS: dict[str, Callable[[Path, Path], Command]] = {
     "earscore": lambda source, out: [EARSCORE, "transcribe", source, "-o", out / "a.mid"],
     "Basic Pitch": lambda source, out: [PEERS / "basic-pitch", out, source],
-    "Transkun": lambda source, out: [PEERS / "transkun", source, out / "a.mid"],
+    "Transkun": lambda source, out: [
+        PEERS / "python",
+        ROOT / "benchmarks/peers/run_transkun.py",
+        source,
+        out / "a.mid",
+    ],
     "Harmonica": lambda source, out: [PEERS / "harmonica-amt", source, "-o", out / "a.mid"],
 }
 
@@ -46,11 +51,11 @@ def measure(program: str, waves: list[Path], work: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser("benchmarks/run rivals", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PROGRAMS, default=list(PROGRAMS))
-    parser.add_argument("--every", type=int, default=1, help="take only every so-manyth recording")
+    parser.add_argument("--every", type=int, default=1, help="take only one in so many MAPS recordings")
     material, options = Material.from_arguments(parser)
     rows = []
-    for label, mark in (("MAPS", "maps"), ("Bach10 quartets", "mix")):
-        recordings = [path for path in material.recordings() if mark in path.name][:: options.every]
+    for label, mark, every in (("MAPS", "maps", options.every), ("Bach10 quartets", "mix", 1)):
+        recordings = [path for path in material.recordings() if mark in path.name][::every]
         waves = excerpts(recordings, material.work / "excerpts")
         programs = [program for program in options.only if program != "Transkun" or label == "MAPS"]  # it is for piano
         rows += [[label, str(len(waves)), program, *measure(program, waves, material.work)] for program in programs]

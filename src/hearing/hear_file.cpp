@@ -11,7 +11,7 @@ namespace {
 
 constexpr Seconds margin = 10;  // heard on either side of an excerpt, for the level and the last notes' ends
 // From here on, the memory is better used for the notes, and compiling the network again costs little beside hearing.
-constexpr Seconds long_recording = 600;
+constexpr Seconds long_recording = 240;
 constexpr float loudest_band = 1.4F;
 
 struct HeardEnough {};

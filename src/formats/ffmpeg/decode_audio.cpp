@@ -107,6 +107,7 @@ Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, i
     AVFormatContext* container = avformat_alloc_context();
     container->pb = file;
     container->protocol_whitelist = av_strdup("none");
+    container->max_probe_packets = 4;  // or a short WAV file is searched longer for other codecs than it is decoded
     if (file->seekable == 0) container->max_analyze_duration = 1;  // a live stream is not kept waiting
     AVDictionary* options = nullptr;
     av_dict_set_int(&options, "sample_rate", raw_rate, 0);
