@@ -24,7 +24,7 @@ struct ExplainOptions {
     std::optional<int> note;        ///< influence: its index; without one, a sample of notes is summed up
     bool joint = false;             ///< influence: fit the note together with its neighbours
     std::optional<Key> key;         ///< omission: weigh the notes for this key, not for the chosen one
-    std::optional<Aspect> aspect;   ///< what the piano roll shows: by default hands, and for omission the key
+    std::optional<Aspect> aspect;   ///< what the piano roll shows: for influence hands, and for omission the key
     Hints hints;                    ///< robustness: every variant is read under these
     int threads = 0;                ///< 0 is one for each core
     Progress progress;

@@ -142,7 +142,8 @@ Annotation read_one(const fs::path& path, Side side) {
         if (kind == InputKind::json) return annotate(from_json(read_file(path)));
         if (kind == InputKind::midi) return read_midi_annotation(path, side);
         if (is_npy(read_file(path, 256))) return {.frames = read_npy(read_file(path)), .has_probabilities = true};
-        if (path.extension() == ".txt" && is_mirex(read_file(path))) return {.frames = read_mirex(read_file(path))};
+        if (lower_case(path.extension().string()) == ".txt" && is_mirex(read_file(path)))
+            return {.frames = read_mirex(read_file(path))};
         if (kind == InputKind::musicxml || as_utf8(read_file(path, 256)).find('\0') != std::string::npos)
             throw Error("not JSON, MIDI or a table in UTF-8; transcribe a recording first");
         return read_table_annotation(path);

@@ -16,7 +16,8 @@ def figures_of(earscore, estimate, reference):
 
 
 def test_mirex_text_holds_the_notes_frames(earscore, audio, midi, tmp_path):
-    earscore("transcribe", audio, "-o", "a.txt", "-o", "a.json")
+    earscore("transcribe", audio, "-o", "a.txt", "-o", "b.TXT", "-o", "a.json")
+    assert figures_of(earscore, "b.TXT", "a.txt")["frame_f1"] == 1
     times, frequencies = mir_eval.io.load_ragged_time_series(tmp_path / "a.txt")
     assert times[:3].tolist() == [0, 0.01, 0.02]
     assert frequencies[120] == pytest.approx([196, 247, 294, 587], rel=0.01)
