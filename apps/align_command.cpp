@@ -26,10 +26,10 @@ std::string summary(const Alignment& alignment) {
 }
 
 void run(AlignArguments arguments) {
-    if (arguments.outputs.paths.empty() && arguments.recording == "-")
-        throw WrongCall("standard input has no name; give the outputs with -o");
-    if (arguments.outputs.paths.empty())
+    if (arguments.outputs.paths.empty()) {
+        check_is_named(arguments.recording);
         arguments.outputs.paths = {std::filesystem::path(arguments.recording).replace_extension(".aligned.tsv")};
+    }
     const std::vector<Target> targets = arguments.outputs.open({arguments.recording, arguments.score});
     ProgressBar bar(std::filesystem::path(arguments.recording).filename());
     AlignOptions options{arguments.cost == "network" ? AlignmentCost::network : AlignmentCost::synthesis,

@@ -69,6 +69,18 @@ private:
 /// Adds the library's options of one group, or of all.
 void add_settings(CLI::App& command, Settings& settings, std::string_view group = "");
 
+/// --beats, among the hints.
+struct TapsArgument {
+    std::string path;
+
+    void add_to(CLI::App& command);
+    /// Reads the file, if one was given.
+    void apply_to(Hints& hints) const;
+};
+
+/// Throws `WrongCall` for standard input, which has no name to give its outputs.
+void check_is_named(const std::string& input);
+
 /// "a.pdf, a.mid".
 std::string names_of(const std::vector<Target>& targets);
 

@@ -40,6 +40,20 @@ void OutputArguments::write(const std::vector<Target>& targets, const std::funct
     write_files(files, force ? Existing::replace : Existing::keep);
 }
 
+void TapsArgument::add_to(CLI::App& command) {
+    command.add_option("--beats", path, "Tapped beats or downbeats: a time in seconds on each line")
+        ->type_name("FILE")
+        ->group("Hints");
+}
+
+void TapsArgument::apply_to(Hints& hints) const {
+    if (!path.empty()) hints.taps = naming(path, [&] { return read_taps(path); });
+}
+
+void check_is_named(const std::string& input) {
+    if (input == "-") throw WrongCall("standard input has no name; give the outputs with -o");
+}
+
 std::string names_of(const std::vector<Target>& targets) {
     std::string names;
     for (const Target& target : targets) names += (names.empty() ? "" : ", ") + target.path.string();

@@ -14,6 +14,7 @@ struct ExplainArguments {
     std::vector<std::string> words;  // an analysis and the inputs, or with --bar the input alone
     std::optional<int> bar;
     std::string aspect;
+    TapsArgument taps;
     OutputArguments outputs;
     Common common;
     Settings settings;
@@ -45,6 +46,7 @@ int run(ExplainArguments arguments) {
     const Models models = arguments.common.models();
     arguments.settings.transcribe.hearing.threads = arguments.options.threads = arguments.common.threads;
     as_call([&] { check_settings(arguments.settings); });
+    arguments.taps.apply_to(arguments.settings.transcribe.hints);
     if (arguments.bar) {
         tell_of_bar(arguments, models);
         return 0;
@@ -56,7 +58,9 @@ int run(ExplainArguments arguments) {
     if (!arguments.aspect.empty()) arguments.options.aspect = as_call([&] { return parse_aspect(arguments.aspect); });
     const std::vector<fs::path> files = files_of(std::span(arguments.words).subspan(1));
     if (kind != Analysis::robustness && files.size() > 1) throw WrongCall(analysis + " takes one piece");
-    const std::vector<Target> targets = arguments.outputs.open(files);
+    std::vector<fs::path> inputs = files;
+    inputs.emplace_back(arguments.taps.path);
+    const std::vector<Target> targets = arguments.outputs.open(inputs);
     Hints& hints = arguments.settings.transcribe.hints;
     if (kind == Analysis::omission) arguments.options.key = std::exchange(hints.key, std::nullopt);
     arguments.options.hints = hints;
@@ -109,6 +113,7 @@ void add_explain(CLI::App& app, int& status) {
     command.add_option("--seed", options.seed, "Of the draws (default: 0)")->type_name("N");
     arguments->common.add_to(command);
     add_settings(command, arguments->settings, "Hints");
+    arguments->taps.add_to(command);
     command.callback([arguments, &status] { status = run(*arguments); });
 }
 

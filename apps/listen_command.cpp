@@ -21,7 +21,6 @@ void print(std::string_view event, const Note& note) {
 }
 
 void run(const ListenArguments& arguments) {
-    if (arguments.settings.transcribe.pitch_bends) throw WrongCall("pitch bends need `transcribe`");
     HearingOptions options = arguments.settings.transcribe.hearing;
     options.live = true;
     Listener listener(

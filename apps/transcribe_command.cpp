@@ -13,7 +13,7 @@ struct TranscribeArguments {
     OutputArguments outputs;
     std::string out_dir;
     std::vector<std::string> formats{"musicxml", "pdf"};
-    std::string taps;
+    TapsArgument taps;
     std::string report;
     Common common;
     Settings settings;
@@ -26,7 +26,7 @@ std::vector<Job> plan(const TranscribeArguments& arguments) {
             throw WrongCall("-o takes one input file; for several, use --out-dir");
         return {{inputs.front(), arguments.outputs.targets(), arguments.outputs.force ? Rerun::replace : Rerun::fail}};
     }
-    if (std::ranges::count(inputs, "-") > 0) throw WrongCall("standard input has no name; give the outputs with -o");
+    std::ranges::for_each(arguments.inputs, check_is_named);
     std::vector<Format> formats;
     for (const std::string& name : arguments.formats)
         formats.push_back(as_call([&] { return parse_format(name, Outputs::formats()); }, "--format " + name + ": "));
@@ -44,11 +44,11 @@ int run(TranscribeArguments arguments) {
     as_call([&] { check_settings(arguments.settings); });
     const std::vector<Job> jobs = plan(arguments);
     TranscribeOptions& options = arguments.settings.transcribe;
-    if (!arguments.taps.empty()) options.hints.taps = naming(arguments.taps, [&] { return read_taps(arguments.taps); });
+    arguments.taps.apply_to(options.hints);
     options.hearing.threads = arguments.common.threads;
     // A rerun brings its own report up to date; any other file is safe from it.
     if (!arguments.report.empty() && !is_job_report(arguments.report)) {
-        std::vector<fs::path> inputs{arguments.taps};
+        std::vector<fs::path> inputs{arguments.taps.path};
         for (const Job& job : jobs) inputs.push_back(job.input);
         open_targets({{arguments.report}}, inputs, arguments.outputs.force ? Rerun::replace : Rerun::fail);
     }
@@ -57,7 +57,7 @@ int run(TranscribeArguments arguments) {
     if (!arguments.common.quiet) options.progress = [&](double share) { bar.show(share); };
     const auto finished = [&](const Job& job, const Outcome& outcome) { tell(job, outcome, arguments.common.quiet); };
     const std::vector<Outcome> outcomes =
-        run_jobs(jobs, arguments.common.models(), arguments.settings, finished, {arguments.taps});
+        run_jobs(jobs, arguments.common.models(), arguments.settings, finished, {arguments.taps.path});
 
     if (!arguments.report.empty()) write_files({{arguments.report, to_report(jobs, outcomes)}}, Existing::replace);
     const auto tally = [&](Outcome::Status status) { return std::ranges::count(outcomes, status, &Outcome::status); };
@@ -90,9 +90,7 @@ void add_transcribe(CLI::App& app, int& status) {
     command.add_option("--report", arguments->report, "Write what became of each input, as TSV")->type_name("FILE");
     arguments->common.add_to(command);
     add_settings(command, arguments->settings);
-    command.add_option("--beats", arguments->taps, "Tapped beats or downbeats: a time in seconds on each line")
-        ->type_name("FILE")
-        ->group("Hints");
+    arguments->taps.add_to(command);
     command.callback([arguments, &status] { status = run(*arguments); });
 }
 

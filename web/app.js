@@ -72,5 +72,10 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// Two tabs would store over each other's work. So the newer one takes it, as after a reload, and the older one leaves.
+await new Promise((taken) => {
+  const keep = () => new Promise(() => taken(undefined));
+  navigator.locks.request("work", { steal: true }, keep).catch(() => location.replace("elsewhere.html"));
+});
 await work.restore().catch(complain);
 await intake.resume().catch(complain);

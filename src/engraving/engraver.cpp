@@ -3,14 +3,40 @@
 #include <fmt/format.h>
 
 #include "earscore/formats.h"
+#include "engraving/sections.h"
+#include "music/statistics.h"
 #include "platform/module.h"
 
 namespace earscore {
 namespace {
 
+int bars_on(std::string_view page) {
+    constexpr std::string_view bar = R"(class="measure">)";
+    int bars = 0;
+    for (std::size_t at = page.find(bar); at != std::string_view::npos; at = page.find(bar, at + 1)) ++bars;
+    return bars;
+}
+
+/// Verovio numbers each section's pages from 1.
+void renumber(std::string& page, int number) {
+    const std::size_t from = page.find('>', page.find(R"(class="pgHead)")) + 1;
+    if (from == 0) return;
+    page.replace(from, page.find("</g>", from) - from,
+                 fmt::format(R"(<text x="9300" y="195" text-anchor="middle" font-size="288px">– {} –</text>)", number));
+}
+
 std::vector<std::string> engrave(const std::string& musicxml, bool keep_ids) {
     std::vector<std::string> pages;
-    module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(musicxml, keep_ids, pages);
+    for (Sections sections(musicxml); !sections.are_done();) {
+        const int before = count(pages);
+        module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(sections.next(), keep_ids, pages);
+        std::vector<int> bars;
+        for (int page = before; page < count(pages); ++page) {
+            bars.push_back(bars_on(pages[page]));
+            if (before > 0) renumber(pages[page], page + 1);
+        }
+        pages.resize(before + sections.keep_pages(bars));
+    }
     return pages;
 }
 

@@ -16,7 +16,7 @@ std::string image_uri(std::span<const unsigned char> shades, int columns);
 
 // Its entry points.
 extern "C" {
-/// An SVG document for each A4 page.
+/// Adds an SVG document for each A4 page.
 void earscore_engrave(const std::string& musicxml, bool keep_ids, std::vector<std::string>& pages);
 /// A page for each drawing: A4 if it is music, else of the drawing's own size.
 void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf);

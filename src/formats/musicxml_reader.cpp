@@ -16,7 +16,7 @@ constexpr double longest_length = 1e4;  // quarters
 constexpr int most_passes = 100;
 
 double number_in(Node node, double low, double high, double otherwise) {
-    const double value = node.text().as_double(otherwise);
+    const double value = to_number(node.child_value()).value_or(otherwise);
     return value >= low && value <= high ? value : otherwise;
 }
 
@@ -117,7 +117,7 @@ private:
     }
 
     void read_sound(Node sound, PrintedBar& bar) const {
-        if (const double tempo = sound.attribute("tempo").as_double(); tempo >= 5 && tempo <= 1000)
+        if (const double tempo = to_number(sound.attribute("tempo").value()).value_or(0); tempo >= 5 && tempo <= 1000)
             bar.tempi.push_back({now_, 60 / tempo});
         bar.da_capo |= sound.attribute("dacapo").as_bool();
         bar.dal_segno |= !sound.attribute("dalsegno").empty();

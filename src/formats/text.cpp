@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <system_error>
 
 #include "earscore/error.h"
@@ -46,15 +45,17 @@ char separator_of(std::string_view text) {
     return last.find(',') != std::string_view::npos && commas_separate ? ',' : ' ';
 }
 
-std::optional<double> to_number(std::string cell) {
+}  // namespace
+
+std::optional<double> to_number(std::string_view text) {
+    std::string cell(trimmed(text, " \t\r\n"));
+    if (cell.starts_with('+')) cell.erase(0, 1);
     std::ranges::replace(cell, ',', '.');
     double value = 0;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     return error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value) ? std::optional(value)
                                                                                             : std::nullopt;
 }
-
-}  // namespace
 
 std::string table_cell(std::string_view text) {
     return (text.find_first_of("=+-@\"") == 0 ? "'" : "") + clean_text(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ std::string lower_case(std::string_view text);
 std::string read_file(const std::filesystem::path& path);
 /// Its first `most` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t most);
+
+/// With a decimal point or comma, whatever the locale.
+std::optional<double> to_number(std::string_view text);
 
 struct TextRow {
     int line = 0;  ///< from 1

@@ -1,6 +1,7 @@
 #include <array>
 #include <deque>
 #include <future>
+#include <utility>
 
 #include "earscore/hearing.h"
 #include "hearing/filter_bank.h"
@@ -16,53 +17,59 @@ constexpr int context_frames = 36;  // how far the network sees each way
 constexpr int chunk_frames = 312;
 // OpenVINO prepares its kernels anew for each length that it has not met, so there are only a few.
 constexpr std::array live_chunks{chunk_frames, 40, 5};
-constexpr int last_chunk_step = 24;
+constexpr int last_chunk_step = 6;
+// Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
+constexpr int silence_before = 8;
+constexpr int silence_after = 4;
+constexpr int most_threads = 8;  // that one filter bank can feed; each more would only hold a copy of the network
 
 }  // namespace
 
 struct Listener::State {
     struct Chunk {
         Spectrogram sound;  // with its context
+        int lead = 0;
         int frames = 0;
         std::future<Table> activations;
     };
 
     State(Models models, const HearingOptions& options, HearingObserver observer)
         : models(std::move(models)),
-          threads(options.live ? 1 : thread_count(options.threads)),
+          threads(options.live ? 1 : std::min(most_threads, thread_count(options.threads))),
           live(options.live),
           observer(std::move(observer)),
-          decoder(options, this->observer.struck, this->observer.ended) {
-        add_silence(context_frames);
-    }
+          decoder(options, this->observer.struck, this->observer.ended) {}
 
-    int frames_ready() const { return waiting.features.rows() - 2 * context_frames; }
+    int frames_waiting() const { return waiting.features.rows() - lead; }
 
     void add_silence(int frames) {
         waiting.features.append(Table(frames, waiting.features.width()).values());
         waiting.levels.resize(waiting.levels.size() + frames);
     }
 
-    /// Runs the network on `length` frames, of which `frames` are sound and the rest only pad them.
-    void start_chunk(int length, int frames) {
+    /// Runs the network on so many frames, with `trail` more after them as their context.
+    void start_chunk(int frames, int trail) {
         if (count(running) >= threads) decode_oldest();
-        Chunk& chunk = running.emplace_back(Chunk{.frames = frames});
-        chunk.sound.features.append(waiting.features.slice(0, length + 2 * context_frames));
+        Chunk& chunk = running.emplace_back(Chunk{.lead = lead, .frames = frames});
+        chunk.sound.features.append(waiting.features.slice(0, lead + frames + trail));
         chunk.sound.levels = waiting.levels;
         chunk.activations = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
                                        [this, &chunk] { return models.hearing().run(chunk.sound.features); });
-        waiting.features.drop_first(length);
-        waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + length);
+        const int spent = std::max(0, lead + frames - context_frames);
+        waiting.features.drop_first(spent);
+        waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
+        lead += frames - spent;
+        frames_started += frames;
     }
 
     void start_chunks(int length) {
-        while (frames_ready() >= length) start_chunk(length, length);
+        while (frames_waiting() >= length + context_frames) start_chunk(length, context_frames);
     }
 
     void decode_oldest() {
         Chunk& chunk = running.front();
         const Table activations = chunk.activations.get();
-        for (int frame = context_frames; frame < context_frames + chunk.frames; ++frame, ++frames_decoded) {
+        for (int frame = chunk.lead; frame < chunk.lead + chunk.frames; ++frame, ++frames_decoded) {
             const auto head = [&](Head name) { return activations[frame].subspan(column(name, 0), piano_keys); };
             if (observer.frame) {
                 observer.frame({frame_time(frames_decoded), head(Head::onset), head(Head::held), head(Head::sounding),
@@ -83,6 +90,9 @@ struct Listener::State {
     HearingObserver observer;
     FilterBank bank;
     Spectrogram waiting;
+    int lead = silence_before;  // the first frames of `waiting`, which are only context
+    std::int64_t frames_started = 0;
+    bool has_begun = false;
     NoteDecoder decoder;
     double frames_decoded = 0;
     std::deque<Chunk> running;
@@ -100,6 +110,9 @@ void Listener::push(std::span<const float> samples) {
         const auto second = samples.subspan(at, std::min<std::size_t>(hearing_rate, samples.size() - at));
         std::vector<float> sound(second.begin(), second.end());
         std::ranges::replace_if(sound, [](float sample) { return !(std::abs(sample) < 1e12F); }, 0);  // NaN too
+        // The silence goes through the filter bank, or an attack on the first sample would be heard two frames late.
+        if (!std::exchange(state_->has_begun, true))
+            sound.insert(sound.begin(), std::size_t{silence_before} * samples_per_frame, float{sound.front()});
         state_->bank.push(sound, state_->waiting);
         state_->start_chunks(chunk_frames);
     }
@@ -110,11 +123,12 @@ void Listener::push(std::span<const float> samples) {
 
 Performance Listener::finish() {
     state_->bank.finish(state_->waiting);
-    state_->add_silence(context_frames);
-    state_->start_chunks(chunk_frames);
-    if (const int rest = state_->frames_ready(); rest > 0) {
-        state_->add_silence(modulo(-rest, last_chunk_step));
-        state_->start_chunk(state_->frames_ready(), rest);
+    if (const int rest = state_->frames_waiting(); rest > 0) {
+        // The silence depends on the whole length alone, so that the notes do not depend on the chunks.
+        const auto beyond_a_step = static_cast<int>((state_->frames_started + rest + silence_after) % last_chunk_step);
+        const int trail = silence_after + modulo(-beyond_a_step, last_chunk_step);
+        state_->add_silence(trail);
+        state_->start_chunk(rest, trail);
     }
     state_->decode_all();
     return state_->decoder.finish();

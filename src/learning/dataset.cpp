@@ -172,6 +172,14 @@ void label(const Pair& pair, const SetFiles& files, const Models& models, const 
     if (outputs.size() < 3) fs::remove(files.exact);
 }
 
+/// Old labels are not replaced unasked, since they may have been corrected.
+void check_is_current(const Pair& pair, const SetFiles& files) {
+    for (const fs::path& source : {pair.recording, pair.score}) {
+        if (!source.empty() && fs::last_write_time(source) > fs::last_write_time(files.labels))
+            throw Error(source.string() + ": has changed since it was labelled; use --force to label it again");
+    }
+}
+
 /// From the files alone, so that a rerun reports the same. What was left out is silent.
 DatasetEntry entry_of(const std::string& name, const SetFiles& files) {
     DatasetEntry entry{name, fs::exists(files.exact) ? "exact" : "aligned"};
@@ -200,7 +208,11 @@ std::vector<DatasetEntry> make_dataset(const fs::path& source, const fs::path& s
     for (const Pair& pair : pairs) {
         const SetFiles files = files_of(set, pair.name);
         try {
-            if (options.force || !fs::exists(files.labels)) label(pair, files, models, options);
+            if (options.force || !fs::exists(files.labels)) {
+                label(pair, files, models, options);
+            } else {
+                check_is_current(pair, files);
+            }
             entries.push_back(entry_of(pair.name, files));
         } catch (const Error& error) {
             entries.push_back({.name = pair.name, .labels = "none", .failure = error.what()});

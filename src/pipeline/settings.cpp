@@ -17,10 +17,9 @@ bool parse_switch(Text text) {
 }
 
 double parse_share(Text text) {
-    const TextRow row{.cells = {std::string(text)}};
-    if (!row.is_number(0) || row.number(0) < 0 || row.number(0) > 1)
-        throw Error("\"" + std::string(text) + "\" is not a number from 0 to 1");
-    return row.number(0);
+    const std::optional<double> share = to_number(text);
+    if (!share || *share < 0 || *share > 1) throw Error("\"" + std::string(text) + "\" is not a number from 0 to 1");
+    return *share;
 }
 
 template <auto member, auto parse>
@@ -69,7 +68,7 @@ constexpr auto options = std::to_array<Option>({
      set_hearing<&HearingOptions::highest_pitch, parse_pitch>},
     {"min-length", "SECONDS", "Recordings", "Leave out notes that sound for less",
      set_hearing<&HearingOptions::shortest_note, parse_time>},
-    {"pitch-bends", "", "Recordings", "Hear one line, and keep its vibrato and slides as pitch bends",
+    {"pitch-bends", "", "Options", "Hear a recording as one line, and keep its vibrato and slides as pitch bends",
      set<&TranscribeOptions::pitch_bends, parse_switch>},
 });
 

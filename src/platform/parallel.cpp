@@ -1,15 +1,17 @@
 #include "platform/parallel.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 #include <vector>
 
 namespace earscore {
 
 int thread_count(int wanted) {
-    return wanted > 0 ? wanted : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+    cpu_set_t allowed;  // a batch system or a container may give only a few of the machine's cores
+    return wanted > 0 ? wanted : sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 void in_parallel(int tasks, int threads, const std::function<void(int task)>& work,

@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import pytest
 
 
@@ -40,11 +43,23 @@ def test_a_video_without_sound_says_so(earscore, ffmpeg):
     assert "mute.mp4: has no sound" in earscore("transcribe", "mute.mp4", status=1).stderr
 
 
-def test_a_cut_download_is_transcribed_as_far_as_it_goes(earscore, ffmpeg, audio, tmp_path):
-    ffmpeg("-i", audio, "whole.flac")
-    whole = (tmp_path / "whole.flac").read_bytes()
-    (tmp_path / "cut.flac").write_bytes(whole[: len(whole) // 2])
-    assert "cut off" in earscore("transcribe", "cut.flac", "-o", "cut.tsv").stderr
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        "a.flac",
+        "a.wav",
+        "a.ogg",
+        "-movflags +faststart a.m4a",
+        "-f lavfi -i color=size=32x32:rate=5 -shortest a.mkv",
+        "-f lavfi -i color=size=32x32:rate=1:duration=1 -map 0 -map 1 -c:v png a.mp3",
+    ],
+)
+def test_a_cut_download_is_transcribed_as_far_as_it_goes(earscore, ffmpeg, audio, tmp_path, encoding):
+    ffmpeg("-i", audio, *encoding.split())
+    path = tmp_path / encoding.split()[-1]
+    assert earscore("transcribe", path, "-qo", "whole.tsv").stderr == ""
+    os.truncate(path, path.stat().st_size // 2)
+    assert "cut off" in earscore("transcribe", path, "-o", "cut.tsv").stderr
     assert len((tmp_path / "cut.tsv").read_text().splitlines()) > 30
 
 
@@ -77,3 +92,25 @@ def test_channels_that_drift_out_of_phase_make_no_new_attack(transcribed, ffmpeg
 
     ffmpeg("-f", "lavfi", "-i", f"aevalsrc='{channel(0)}|{channel('min(2.6,1.5+8*t)')}':d=2", "wide.wav")
     assert [note["pitch"] for note in transcribed("wide.wav")["notes"]] == [57]
+
+
+@pytest.mark.parametrize("name", ["a.m4a", "a.ogg", "a.flac", "a.mka"])
+def test_the_notes_after_a_damaged_stretch_keep_their_times(earscore, transcribed, ffmpeg, audio, tmp_path, name):
+    ffmpeg("-i", audio, name)
+    last, data = transcribed(name)["notes"][-1], (tmp_path / name).read_bytes()
+    middle, hole = len(data) // 2, len(data) // 16
+    (tmp_path / name).write_bytes(data[:middle] + bytes(hole) + data[middle + hole :])
+    assert "damaged" in earscore("transcribe", name, "-o", "a.json").stderr
+    assert transcribed("a.json")["notes"][-1]["onset"] == pytest.approx(last["onset"], abs=0.015)
+
+
+def test_a_wav_file_that_was_written_to_a_pipe_is_not_taken_for_cut(earscore, audio, tmp_path):
+    with (tmp_path / "a.wav").open("wb") as file:
+        file.write(subprocess.check_output(["ffmpeg", "-v", "error", "-i", audio, "-f", "wav", "-"]))
+    assert earscore("transcribe", "a.wav", "-o", "a.mid", "-q").stderr == ""
+
+
+def test_an_m4a_file_without_its_index_says_so(earscore, ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "a.m4a")
+    os.truncate(tmp_path / "a.m4a", 50_000)
+    assert "a.m4a: is cut off" in earscore("transcribe", "a.m4a", status=1).stderr

@@ -25,6 +25,11 @@ def test_robustness_is_seeded_and_does_not_depend_on_threads(explained, midi):
     assert explained("robustness", midi, "--draws", "2", "--seed", "1")["changed"] != result["changed"]
 
 
+def test_tapped_beats_are_explained_as_given(earscore, midi, tmp_path):
+    (tmp_path / "taps.txt").write_text("".join(f"{second}\n" for second in range(1, 27)))
+    assert "at 60 beats a minute" in earscore("explain", midi, "--bar", "2", "--beats", "taps.txt").stdout
+
+
 def test_robustness_takes_a_folder_with_recordings(explained, midi, audio, tmp_path):
     (tmp_path / "folder").mkdir()
     shutil.copy(audio, tmp_path / "folder")

@@ -55,6 +55,13 @@ def test_a_rerun_keeps_what_is_done_and_a_failure_stops_nothing(earscore, lesson
     assert set(report.splitlines()) < set((tmp_path / "set/report.tsv").read_text().splitlines())
 
 
+def test_labels_that_are_older_than_their_score_are_not_taken_for_done(earscore, lessons, tmp_path):
+    earscore("dataset", lessons, "-o", "set")
+    (lessons / "minuet.musicxml").touch()
+    assert "minuet.musicxml: has changed since" in earscore("dataset", lessons, "-o", "set", status=1).stderr
+    assert "exact\texact" in (tmp_path / "set/report.tsv").read_text()
+
+
 def test_a_folder_of_other_files_is_not_written_into(earscore, lessons):
     assert "holds other files" in earscore("dataset", lessons, "-o", lessons, status=1).stderr
 

@@ -108,6 +108,15 @@ TEST(Hearing, LiveNotesComeWithinTheDelayAndAreThoseOfTheWholeFile) {
     expect_same_notes(reported, hear(sound).notes);
 }
 
+TEST(Hearing, NotesAtTheVeryStartAndEndAreHeard) {
+    const std::vector<Note> played = minuet().notes;
+    const auto sample_at = [](Seconds time) { return recording().begin() + nearest(time * hearing_rate); };
+    const std::vector<Note> heard = hear({sample_at(played.front().onset), sample_at(played[10].onset + 0.1)}).notes;
+    ASSERT_FALSE(heard.empty());
+    EXPECT_NEAR(heard.front().onset, 0, 0.02);
+    EXPECT_NEAR(heard.back().onset, played[10].onset - played.front().onset, 0.03);
+}
+
 TEST(Hearing, SamplesThatAreNoNumbersCountAsSilence) {
     Sound spoilt = recording();
     spoilt[100] = std::numeric_limits<float>::quiet_NaN();

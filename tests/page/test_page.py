@@ -135,6 +135,16 @@ def test_a_reload_keeps_the_corrections_and_their_history(minuet):
     expect(minuet.locator("#summary")).to_contain_text("G major")
 
 
+def test_a_second_tab_takes_the_work_over_and_the_first_can_take_it_back(minuet, server):
+    other = minuet.context.new_page()
+    other.goto(server[0])
+    expect(minuet.locator("h1")).to_have_text("earscore is open in another tab")
+    expect(other.locator("#summary")).to_contain_text("G major")
+    change(other, lambda: other.select_option("#key", "D major"))
+    minuet.get_by_role("link", name="Work in this tab instead").click()
+    expect(minuet.locator("#summary")).to_contain_text("D major")
+
+
 def test_saved_work_opens_with_its_corrections(minuet, tmp_path):
     change(minuet, lambda: minuet.click("#later"))
     saved = work_of(minuet)

@@ -1,6 +1,8 @@
+import locale
 import os
 import shutil
 import signal
+import subprocess
 import threading
 import time
 import wave
@@ -32,6 +34,18 @@ def test_results_are_arrays_and_show_as_a_score(audio):
     assert 0.5 < take.frames[120, 74 - 21] < 1
     assert take._repr_svg_().startswith("<svg")
     assert "G major, 3/4" in repr(take)
+
+
+def test_a_host_with_decimal_commas_gets_the_same_pages(midi, tmp_path, monkeypatch):
+    take = es.transcribe(midi)
+    plain = take.to_bytes("svg")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "commas"], check=True)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    locale.setlocale(locale.LC_NUMERIC, "commas")
+    try:
+        assert take.to_bytes("svg") == plain
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, "C")
 
 
 def test_any_array_of_samples_gives_the_files_notes(samples, tmp_path):

@@ -11,6 +11,7 @@ extern "C" {
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -104,29 +105,58 @@ private:
 };
 
 Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, int raw_rate) {
+    constexpr const char* unknown = "not audio, video, MIDI or earscore's JSON";
+    const AVInputFormat* format = raw_rate > 0 ? av_find_input_format("s16le") : nullptr;
+    if (!format) check(av_probe_input_buffer2(file, &format, "", nullptr, 0, 0), unknown);  // by content alone
+
     AVFormatContext* container = avformat_alloc_context();
     container->pb = file;
     container->protocol_whitelist = av_strdup("none");
-    container->max_probe_packets = 4;  // or a short WAV file is searched longer for other codecs than it is decoded
+    container->max_probe_packets = 1;  // or a short WAV file is searched longer for other codecs than it is decoded
     if (file->seekable == 0) container->max_analyze_duration = 1;  // a live stream is not kept waiting
     AVDictionary* options = nullptr;
     av_dict_set_int(&options, "sample_rate", raw_rate, 0);
-    // With no name to go by, FFmpeg tells the format by content.
-    const int status = avformat_open_input(&container, "", raw_rate > 0 ? av_find_input_format("s16le") : nullptr,
-                                           raw_rate > 0 ? &options : nullptr);
+    const int status = avformat_open_input(&container, "", format, raw_rate > 0 ? &options : nullptr);
     av_dict_free(&options);
-    check(status, "not audio, video, MIDI or earscore's JSON");
+    check(status, format == av_find_input_format("mp4")
+                      ? "is cut off or damaged, and has lost the index that its sound cannot be read without"
+                      : unknown);
     Owned<AVFormatContext, avformat_close_input> owned(container);
     check(avformat_find_stream_info(container, nullptr), "its sound cannot be read");
     return owned;
 }
 
-/// How long a player waits before this stream starts, as when a video's sound begins after its picture.
-double start_delay(const AVFormatContext& container, const AVStream& stream) {
-    if (container.start_time == AV_NOPTS_VALUE || stream.start_time == AV_NOPTS_VALUE) return 0;
-    const double delay = static_cast<double>(stream.start_time) * av_q2d(stream.time_base) -
-                         static_cast<double>(container.start_time) / AV_TIME_BASE;
-    return std::clamp(delay, 0.0, 600.0);
+/// The time that a player shows at a stream's time stamp.
+std::optional<Seconds> shown_time(const AVFormatContext& container, const AVStream& stream, std::int64_t stamp) {
+    if (stamp == AV_NOPTS_VALUE) return std::nullopt;
+    const std::int64_t start = container.start_time == AV_NOPTS_VALUE ? 0 : container.start_time;
+    return static_cast<double>(stamp) * av_q2d(stream.time_base) - static_cast<double>(start) / AV_TIME_BASE;
+}
+
+/// Finds where sound is missing, from a damaged stretch or a recorder that fell behind, so that the rest keeps its
+/// time.
+class GapFinder {
+public:
+    /// For a frame that is due at one time, when so much has been heard.
+    Seconds gap_before(Seconds due, Seconds heard) {
+        constexpr Seconds jitter = 0.15;  // of the stamps that browsers write
+        constexpr Seconds longest = 60;
+        const Seconds gap = due - origin_ - heard;
+        if (gap > jitter && gap < longest) return gap;
+        if (gap < -1 || gap > jitter) origin_ += gap;  // the clock starts anew, as where files were joined
+        return 0;
+    }
+
+private:
+    Seconds origin_ = 0;
+};
+
+/// Sends a packet, or the end, and calls `take` with each frame. Returns whether all could be decoded.
+bool decode(AVCodecContext& decoder, const AVPacket* packet, AVFrame& frame, const auto& take) {
+    const int sent = avcodec_send_packet(&decoder, packet);
+    int status = 0;
+    while ((status = avcodec_receive_frame(&decoder, &frame)) >= 0) take();
+    return sent >= 0 && (status == AVERROR(EAGAIN) || status == AVERROR_EOF);
 }
 
 }  // namespace
@@ -161,20 +191,36 @@ void earscore_decode_audio(const std::filesystem::path& path, int rate, const Au
         if (file->seekable != 0 && delivered > longest_input * rate) throw too_long();
         sink(samples, expected > 0 ? std::min(1.0, delivered / expected) : 0);
     };
-    sink(std::vector<float>(std::lround(start_delay(*container, stream) * rate)), 0);
+    const auto wait = [&](Seconds length) { deliver(std::vector<float>(std::lround(length * rate))); };
+    // A video's sound may begin after its picture.
+    wait(std::clamp(shown_time(*container, stream, stream.start_time).value_or(0), 0.0, 600.0));
+    const double before_the_sound = delivered;
 
     MonoMixer mixer(rate);
+    GapFinder gaps;
+    const auto take_frame = [&] {
+        const std::optional<Seconds> due = shown_time(*container, stream, frame->best_effort_timestamp);
+        if (const Seconds gap = due ? gaps.gap_before(*due, delivered / rate) : 0; gap > 0) {
+            report.damaged = true;
+            wait(gap);
+        }
+        deliver(mixer.mix(*frame));
+    };
+    Seconds others_end = 0;  // of the other streams, which may outlast the sound
     for (bool more = true; more; av_packet_unref(packet.get())) {
         const int status = av_read_frame(container.get(), packet.get());
         more = status >= 0;
         report.damaged |= !more && status != AVERROR_EOF;
-        if (more && packet->stream_index != index) continue;
-        report.damaged |= avcodec_send_packet(decoder.get(), more ? packet.get() : nullptr) < 0;
-        while (avcodec_receive_frame(decoder.get(), frame.get()) >= 0) deliver(mixer.mix(*frame));
+        if (!more || packet->stream_index == index) {
+            report.damaged |= !decode(*decoder, more ? packet.get() : nullptr, *frame, take_frame);
+        } else if (const AVStream& other = *container->streams[packet->stream_index];
+                   const auto time = shown_time(*container, other, packet->pts)) {
+            others_end = std::max(others_end, *time + static_cast<double>(packet->duration) * av_q2d(other.time_base));
+        }
     }
     deliver(mixer.flush());
-    if (delivered == 0) throw Error("holds no sound that can be decoded");
-    report.damaged |= length_is_known && container->nb_streams == 1 && delivered < expected - rate;
+    if (delivered == before_the_sound) throw Error("holds no sound that can be decoded");
+    report.damaged |= length_is_known && std::max(delivered, others_end * rate) < expected - rate;
 }
 
 }  // namespace earscore

@@ -85,10 +85,10 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
     server.Post(R"(/api/hear/(\w{1,40}))", [&](const Request& request, Response& response) {
         response.set_content(ear.hear(request.matches[1], request.body), json_type);
     });
-    server.Get(R"(/(?:([a-z-]{1,40})\.(js|css|svg))?)", [](const Request& request, Response& response) {
+    server.Get(R"(/(?:([a-z-]{1,40})\.(js|css|svg|html))?)", [](const Request& request, Response& response) {
         const std::string kind = request.matches[2].matched ? request.matches[2].str() : "html";
         const std::filesystem::path file =
-            data_folder() / "web" / (kind == "html" ? "index.html" : request.path.substr(1));
+            data_folder() / "web" / (request.path == "/" ? "index.html" : request.path.substr(1));
         if (!std::filesystem::exists(file)) return refuse(response, 404, "there is no such page");
         response.set_content(read_file(file), (kind == "js"    ? "text/javascript"
                                                : kind == "svg" ? "image/svg+xml"
