@@ -181,9 +181,9 @@ Explanation explain_robustness(const std::vector<Transcription>& pieces, const M
             row[aspect_names.at(aspect)] = std::round(1e5 * shares.at(one).at(aspect)) / 1e5;
         if (!options.only.empty() || one.name().find('+') == std::string::npos) singles.push_back(row);
     }
-    const std::string caption =
-        fmt::format("The share of notes whose label changes, over {} draws and {} piece{}.{}", draws, pieces.size(),
-                    pieces.size() == 1 ? "" : "s", ignores ? " These networks ignore velocity by construction." : "");
+    const std::string caption = fmt::format("The share of notes whose label changes, over {} draw{} and {} piece{}.{}",
+                                            draws, draws == 1 ? "" : "s", pieces.size(), pieces.size() == 1 ? "" : "s",
+                                            ignores ? " These networks ignore velocity by construction." : "");
     Picture picture("Robustness: " + pieces.front().title + (pieces.size() > 1 ? " and others" : ""), caption);
     draw_table(picture, wanted, shares);
     if (options.only.empty()) draw_pairs(picture, shares);

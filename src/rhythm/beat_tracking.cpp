@@ -58,13 +58,18 @@ std::vector<Seconds> periods_under_hint(std::vector<Seconds> periods, Seconds hi
     return periods;
 }
 
+/// The period classes of one metrical level.
+Classes level_round(int centre) {
+    const int first = std::max(0, centre - level_reach);
+    return {first, std::min(period_count, centre + level_reach + 1) - first};
+}
+
 /// Whether much of the network's belief lies at other levels than these.
 bool wavers(const Table& heads, const std::vector<Seconds>& periods) {
     double belief = 0;
     for (int chord = 0; chord < heads.rows(); ++chord) {
-        const int centre = nearest(period_class(periods[chord]));
-        for (int i = std::max(0, centre - level_reach); i <= std::min(period_count - 1, centre + level_reach); ++i)
-            belief += beat_heads::period.of(heads[chord])[i];
+        const Classes level = level_round(nearest(period_class(periods[chord])));
+        for (const float share : level.of(beat_heads::period.of(heads[chord]))) belief += share;
     }
     return belief < settled * heads.rows();
 }
@@ -88,9 +93,8 @@ std::vector<Reading> weigh_readings(const std::vector<Chord>& chords, const Tabl
         for (int level = 0; level < 2; ++level) {
             const int peak = argmax(belief[signature]);
             Reading reading{known_signatures.at(signature), std::round(60 / period_of_class(peak))};
-            for (int i = std::max(0, peak - level_reach); i <= std::min(period_count - 1, peak + level_reach); ++i) {
-                reading.probability += std::exchange(belief[signature][i], 0) / total;
-            }
+            for (float& share : level_round(peak).of(belief[signature]))
+                reading.probability += std::exchange(share, 0) / total;
             readings.push_back(reading);
         }
     }

@@ -17,17 +17,20 @@ constexpr double even_leaning =
     1.95;  // fifths from the major tonic to the mean note, in a piece that leans neither way
 constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
-/// Where the key may change.
-std::vector<Seconds> section_starts(const Performance& performance, const BeatGrid& grid) {
-    std::vector<Seconds> starts{0};
+/// Moves each change to the nearest bar line. Of two that meet there, the later one stands.
+std::vector<KeyChange> at_bar_lines(const std::vector<KeyChange>& changes, const BeatGrid& grid, Seconds first_note) {
+    std::vector<Seconds> lines;
     for (const Beat& beat : grid.beats) {
-        if (beat.downbeat && beat.time > performance.notes.front().onset) starts.push_back(beat.time);
+        if (beat.downbeat && beat.time > first_note) lines.push_back(beat.time);
     }
-    for (const Note& note : performance.notes) {
-        if (grid.beats.empty() && note.onset > std::max(starts.back(), performance.notes.front().onset) + 2)
-            starts.push_back(note.onset);
+    if (lines.empty()) return grid.beats.empty() ? changes : std::vector{changes.front()};
+    std::vector moved{changes.front()};
+    for (const auto& [time, key] : std::span(changes).subspan(1)) {
+        const Seconds line = std::ranges::min(lines, {}, [at = time](Seconds other) { return std::abs(other - at); });
+        if (moved.back().time == line) moved.pop_back();
+        if (moved.back().key.fifths != key.fifths) moved.push_back({line, key});
     }
-    return starts;
+    return moved;
 }
 
 /// The pitch class of the lowest of the last few notes before a time.
@@ -99,14 +102,12 @@ bool sounds_minor(const Performance& performance, const std::vector<Chord>& chor
 }  // namespace
 
 std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGrid& grid, const NoteReading& reading) {
-    const std::vector<Seconds> starts = section_starts(performance, grid);
     const auto& chords = reading.chords;
     const auto homes = home_keys(performance, reading);
-    Table scores(count(starts), note_heads::key.size);
+    Table scores(count(chords), note_heads::key.size);
     for (int i = 0; i < count(chords); ++i) {
         const Seconds time = chords[i].time;
-        const auto section =
-            std::ranges::upper_bound(starts.begin() + 1, starts.end(), time + key_change_slack) - starts.begin() - 1;
+
         const Seconds length = std::min(1.0, i + 1 < count(chords) ? chords[i + 1].time - time : 1);
         const double weight =
             length *
@@ -114,8 +115,8 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         const auto keys = reading.of(chords[i].notes.front(), note_heads::key);
         for (int key = 0; key < count(keys); ++key) {
             const double belief = belief_in(keys, key + flattest_key);
-            scores[static_cast<int>(section)][key] += static_cast<float>(
-                weight * std::log(belief + least_key_probability) + (homes.at(key) ? length * home_bonus : 0));
+            scores[i][key] = static_cast<float>(weight * std::log(belief + least_key_probability) +
+                                                (homes.at(key) ? length * home_bonus : 0));
         }
     }
     // Where a few notes leave the key open, the plainest signature wins.
@@ -125,9 +126,9 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
     const std::vector<int> path = steady_path(scores, [](int from, int to) {
         return key_change_cost * (std::abs(std::remainder(from - to, 12)) <= 2 ? 1 : distant_change_share);
     });
-    for (int section = 0; section < count(path); ++section) {
-        if (section == 0 || path[section] != path[section - 1])
-            changes.push_back({starts[section], {path[section] + flattest_key}});
+    for (int i = 0; i < count(path); ++i) {
+        if (i == 0 || path[i] != path[i - 1])
+            changes.push_back({i == 0 ? 0 : chords[i].time, {path[i] + flattest_key}});
     }
     for (int i = 0; i < count(changes); ++i) {
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
@@ -141,7 +142,7 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
     }
     // An opening section may close anywhere; the end of the piece is the better witness.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;
-    return changes;
+    return at_bar_lines(changes, grid, performance.notes.front().onset);
 }
 
 std::vector<int> decide_spellings(const Performance& performance, const std::vector<KeyChange>& keys,
@@ -149,7 +150,7 @@ std::vector<int> decide_spellings(const Performance& performance, const std::vec
     std::vector<int> spellings;
     for (int note = 0; note < count(performance.notes); ++note) {
         const int fifths = key_at(keys, performance.notes[note].onset).fifths;
-        const auto believed_keys = reading.of(note, note_heads::key);
+        const auto believed_keys = reading.of(note, note_heads::spelling_key);
         const auto believed = reading.of(note, note_heads::spelling);
         // The network may be spelling in G-flat where the signature is F-sharp's.
         double enharmonic = 0;

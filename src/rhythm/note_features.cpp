@@ -24,11 +24,15 @@ public:
     void describe(FeatureRow& row, int chord, int rank) const {
         const Note& note = notes_[chords_[chord].notes[rank]];
         const Neighbour next = neighbour(chord, 1, note.pitch, 4);
+        add_harmony(row, chord);
         add_pitch(row, chord, rank, note);
-        add_line(row, chord, note, next);
-        add_key(row, chord);
-        add_beat(row, chord, rank, note, next);
+        row.log_scale(chords_[chord].time - chords_[within(chord - 1)].time, 0.03, 2, 7);
+        row.log_scale(chords_[within(chord + 1)].time - chords_[chord].time, 0.03, 2, 7);
         row.ends(chord == 0 && rank == 0, chord + 1 == count(chords_) && rank + 1 == count(chords_[chord].notes));
+        // The `key_columns` end here.
+        add_held(row, chord, note);
+        add_line(row, chord, note, next);
+        add_beat(row, chord, rank, note, next);
         add_velocity(row, chord, note);
     }
 
@@ -76,7 +80,10 @@ private:
             row.add((note.pitch - lowest) / 12.0 - 1);
             row.add((highest - note.pitch) / 12.0 - 1);
         }
-        // What is still held down tells where the hands are.
+    }
+
+    /// What is still held down tells where the hands are.
+    void add_held(FeatureRow& row, int chord, const Note& note) const {
         int below = 0;
         int above = 0;
         for (int earlier = std::max(0, chord - lookout); earlier < chord; ++earlier) {
@@ -93,8 +100,6 @@ private:
     void add_line(FeatureRow& row, int chord, const Note& note, Neighbour next) const {
         const Seconds time = chords_[chord].time;
         const Seconds length = note.offset - note.onset;
-        row.log_scale(time - chords_[within(chord - 1)].time, 0.03, 2, 7);
-        row.log_scale(chords_[within(chord + 1)].time - time, 0.03, 2, 7);
         row.add((note.onset - time) * 40);
         row.log_scale(length, 0.04, 4, 6);
         row.ratio(length, chords_[within(chord + 1)].time - time);
@@ -116,7 +121,7 @@ private:
         row.add((note.velocity - notes_[chords_[within(chord - 1)].notes.back()].velocity) / 16.0);
     }
 
-    void add_key(FeatureRow& row, int chord) const {
+    void add_harmony(FeatureRow& row, int chord) const {
         for (const Harmony& harmony : harmonies_) {
             Chroma chroma{};
             std::ranges::transform(harmony.before[chord], harmony.after[chord], chroma.begin(), std::plus{});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "music/statistics.h"
+
 namespace earscore {
 namespace {
 
@@ -9,13 +11,25 @@ namespace {
 constexpr int longest_stretch = 640;
 constexpr int overlap = 96;
 constexpr int largest_batch = 6;
+// OpenVINO prepares and keeps kernels for each length, so short pieces share a few. They are padded as lessons are.
+constexpr int length_step = 8;
+
+Table run_short(const Network& network, Table features) {
+    const int rows = features.rows();
+    features.append(Table(modulo(-rows, length_step), features.width()).values());
+    const Table padded = network.run(features);
+    Table result(0, padded.width());
+    result.append(padded.slice(0, rows));
+    return result;
+}
 
 }  // namespace
 
 Table run_sequence(const Network& network, const Table& features) {
     const int rows = features.rows();
-    const int stretches = std::max(1, (rows - overlap + longest_stretch - overlap - 1) / (longest_stretch - overlap));
-    const int length = std::min(rows, (rows + (stretches - 1) * overlap + stretches - 1) / stretches);
+    if (rows <= longest_stretch) return run_short(network, features);
+    const int stretches = (rows - overlap + longest_stretch - overlap - 1) / (longest_stretch - overlap);
+    const int length = (rows + (stretches - 1) * overlap + stretches - 1) / stretches;
     const auto start_of = [&](int stretch) { return std::min(stretch * (length - overlap), rows - length); };
 
     Table result;

@@ -16,6 +16,8 @@ namespace earscore {
 
 /// Only the last columns of either network's features depend on velocity. The shipped networks give them no weight.
 inline constexpr int velocity_columns = 3;
+/// The first columns of the note network's features depend on pitches and onsets alone. Its `key` head reads no others.
+inline constexpr int key_columns = 100;
 
 /// One distribution within a row.
 struct Classes {
@@ -106,12 +108,14 @@ inline constexpr Classes value = joins.then(note_values.size());
 inline constexpr Classes reach = value.then(farthest_reach + 1);
 inline constexpr Classes role = reach.then(3);
 inline constexpr Classes hand = role.then(2);
-inline constexpr Classes key = hand.then(15);
-inline constexpr Classes spelling = key.then(35);
+inline constexpr Classes spelling_key = hand.then(15);  ///< the signature that the spellings are meant for
+inline constexpr Classes spelling = spelling_key.then(35);
 inline constexpr Classes bar_place = spelling.then(bar_place_count);
 inline constexpr Classes signature = bar_place.then(known_signatures.size());
 inline constexpr Classes level = signature.then(level_factors.size());  ///< given beats to a written one; only taught
-inline constexpr std::array all{point, joins, value, reach, role, hand, key, spelling, bar_place, signature, level};
+inline constexpr Classes key = level.then(spelling_key.size);
+inline constexpr std::array all{point,        joins,    value,     reach,     role,  hand,
+                                spelling_key, spelling, bar_place, signature, level, key};
 }  // namespace note_heads
 
 }  // namespace earscore

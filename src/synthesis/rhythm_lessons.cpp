@@ -105,7 +105,9 @@ RhythmLesson teach_notes(const LabelledPiece& piece, bool with_beats, double lev
         const LabelledNote& label = piece.notes[index];
         const auto row = lesson.targets[next_row++];
         if (label.hand) mark(row, hand, *label.hand);
-        if (label.key) mark(row, key, *label.key - flattest_key);
+        for (const Classes head : {key, spelling_key}) {
+            if (label.key) mark(row, head, *label.key - flattest_key);
+        }
         if (label.spelling) mark(row, spelling, *label.spelling - flattest_spelling);
         if (label.role) mark(row, role, static_cast<int>(*label.role));
         if (!with_beats) continue;
@@ -138,11 +140,18 @@ RhythmLesson crop(const RhythmLesson& whole, const LabelledPiece& piece, int row
     return lesson;
 }
 
+Repertoire::Version draw_twin(const Repertoire& repertoire, Subject subject, std::uint64_t seed, int rows,
+                              Random& random) {
+    Repertoire::Version version = repertoire.draw(subject, rows, random);
+    if (Random own(~seed); seed % 2 == 1) cut_notes_short(version.piece, own);
+    return version;
+}
+
 }  // namespace
 
 RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    Random random(seed);
-    auto [version, overall_period] = repertoire.draw(Subject::beats, rows, random);
+    Random random(seed / 2);
+    auto [version, overall_period] = draw_twin(repertoire, Subject::beats, seed, rows, random);
     // Another level is taught only together with a cue that asks for it.
     const double level = random.chance(0.12) ? change_level(version, random.chance(0.5)) : 1;
     RhythmLesson lesson = crop(teach_beats(version), version, rows, random);
@@ -159,8 +168,8 @@ RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int r
 }
 
 RhythmLesson note_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    Random random(seed);
-    LabelledPiece version = repertoire.draw(Subject::notes, rows, random).piece;
+    Random random(seed / 2);
+    LabelledPiece version = draw_twin(repertoire, Subject::notes, seed, rows, random).piece;
     const double level = random.chance(0.25) ? change_level(version, random.chance(0.5)) : 1;
     return crop(teach_notes(version, random.chance(0.95), level), version, rows, random);
 }

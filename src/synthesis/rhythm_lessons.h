@@ -16,6 +16,7 @@ struct RhythmLesson {
     Table targets;
 };
 
+/// Lessons come in twins: an odd seed gives the lesson of the seed before it, with the notes cut short.
 RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows);
 RhythmLesson note_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows);
 

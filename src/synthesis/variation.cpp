@@ -51,16 +51,15 @@ double merge(LabelledPiece& piece, TimeSignature signature) {
     return 1.0 / parts;
 }
 
-void blur_releases(LabelledPiece& piece, Random& random) {
-    if (random.chance(0.4)) {
+void blur_releases(LabelledPiece& piece, double shortest, Random& random) {
+    if (random.chance(0.4 * shortest)) {
         const std::vector<Note> sounding = sustained_notes(piece.performance());
         const double share = random.uniform(0.1, 1.3);
         for (int i = 0; i < count(sounding); ++i) {
             if (random.chance(share)) piece.notes[i].note.offset = sounding[i].offset;
         }
     }
-    const double shortest = random.chance(0.25) ? random.uniform(0.2, 1) : 1;
-    const double spread = random.uniform(0, 0.35);
+    const double spread = random.uniform(0, 0.35 * shortest);
     for (LabelledNote& label : piece.notes) {
         Note& note = label.note;
         note.offset =
@@ -166,9 +165,11 @@ double change_level(LabelledPiece& piece, bool shorter) {
     return period < 0.9 && signature.beats() <= 4 ? merge(piece, signature) : 1;
 }
 
+void cut_notes_short(LabelledPiece& piece, Random& random) { blur_releases(piece, random.uniform(0.1, 0.5), random); }
+
 void blur(LabelledPiece& piece, Random& random) {
     const bool heard = random.chance(0.3);
-    if (heard) blur_releases(piece, random);
+    if (heard) blur_releases(piece, 1, random);
     if (random.chance(0.25)) piece.pedal.clear();
     const double missed = random.uniform(0, heard ? 0.1 : 0.02);
     const double added = random.uniform(0, heard ? 0.04 : 0.006);

@@ -26,6 +26,9 @@ void change_texture(LabelledPiece& piece, Random& random);
 /// 1 if the piece has no such level, and is left as it is.
 double change_level(LabelledPiece& piece, bool shorter);
 
+/// Lets go of each key early, by a share of its own. Nothing else changes.
+void cut_notes_short(LabelledPiece& piece, Random& random);
+
 /// What slips of the finger, a sequencer or the hearing network do to notes.
 void blur(LabelledPiece& piece, Random& random);
 

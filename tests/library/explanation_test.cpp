@@ -118,6 +118,11 @@ TEST(Robustness, PerturbationsKeepOnsetsAndChangeOnlyTheirFeature) {
     EXPECT_GT(moved, count(notes) / 2);
 }
 
+TEST(Robustness, LengthsAndBeatsChangeNoBeliefInAKey) {
+    const Transcription piece = complete({.performance = minuet()}, models());
+    EXPECT_EQ(belief_in_g_major(perturbed(minuet(), {.length = 0.2}, 1), {}), belief_in_g_major(minuet(), piece.grid));
+}
+
 /// The analysis takes a short cut there, on the strength of this.
 TEST(Robustness, VelocityChangesNoLabelOfAWholeRun) {
     Random random(3);

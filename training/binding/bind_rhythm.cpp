@@ -48,6 +48,7 @@ std::vector<int> sizes_of(std::span<const Classes> heads) {
 
 void bind_rhythm(nb::module_& module) {
     module.attr("velocity_columns") = velocity_columns;
+    module.attr("key_columns") = key_columns;
     module.attr("beat_head_sizes") = sizes_of(beat_heads::all);
     module.attr("note_head_sizes") = sizes_of(note_heads::all);
     module.def("beats_in_bar", [](int numerator) { return TimeSignature{numerator, 4}.beats(); });

@@ -16,6 +16,7 @@ from ..pack import Audio, load_pieces
 from .network import SequenceNetwork
 
 ROWS = 640
+SOFTENING = 4
 SEQUENCES_ON_CPU, SEQUENCES_ON_GPU = 12, 48
 
 
@@ -25,8 +26,10 @@ class Task:
     examination: Callable[[core.LabelledPiece], core.RhythmLesson]
     head_sizes: list[int]
     head_weights: dict[str, float]
+    steadiness: dict[str, float]  # how much it costs if twin lessons get different answers from a head
     shares: dict[str, float]  # of the lessons, by collection
     feature_dropout: float  # whole features of a sequence, so that no piece can be known by a few of them
+    key_columns: int = 0
 
 
 KEYBOARD_SHARES = {
@@ -49,6 +52,7 @@ TASKS = {
         core.beat_examination,
         core.beat_head_sizes,
         {"phase": 1, "period": 0.5, "bar_place": 0.8, "signature": 0.15},
+        {"period": 2, "bar_place": 0.8, "signature": 2},
         {"asap-train": 14, "pop-train": 16, "mutopia-other": 4, **KEYBOARD_SHARES},
         feature_dropout=0.06,
     ),
@@ -63,14 +67,17 @@ TASKS = {
             "reach": 0.6,
             "role": 1,
             "hand": 3,
-            "key": 0.3,
+            "spelling_key": 0.3,
             "spelling": 0.6,
             "bar_place": 0.5,
             "signature": 0.1,
             "level": 0.15,
+            "key": 0.3,
         },
+        {"hand": 0.5, "bar_place": 0.8, "signature": 2},
         {"asap-train": 20, "pop-train": 13, **KEYBOARD_SHARES},
         feature_dropout=0.02,
+        key_columns=core.key_columns,
     ),
 }
 
@@ -85,15 +92,27 @@ def _repertoire(pack: Path, task: Task) -> core.Repertoire:
     return repertoire
 
 
+def _disagreement(beliefs: Tensor) -> Tensor:
+    """Between twins' log-probabilities: the mean of the Kullback-Leibler divergences, one each way.
+
+    The network is sure of most lessons, but not of new pieces. Softening its beliefs lets the runners-up count too.
+    """
+    soft = (beliefs / SOFTENING).log_softmax(-1)
+    played, short = soft[::2], soft[1::2]
+    return ((played.exp() - short.exp()) * (played - short)).sum(-1).mean() * SOFTENING**2 / 2
+
+
 def _losses(
     network: SequenceNetwork, task: Task, with_velocity: bool, features: Tensor, targets: Tensor
 ) -> dict[str, Tensor]:
-    kept = torch.rand_like(features[:, :1]) > task.feature_dropout
+    kept = (torch.rand_like(features[::2, :1]) > task.feature_dropout).repeat_interleave(2, 0)
     kept[..., -core.velocity_columns :] &= with_velocity
     with torch.autocast(features.device.type, torch.bfloat16):
         guesses = network.logits(features * kept)
-    heads = zip(task.head_weights.items(), guesses, targets.split(task.head_sizes, -1), strict=True)
-    return {name: -weight * (guess.log_softmax(-1) * truth).sum(-1).mean() for (name, weight), guess, truth in heads}
+    beliefs = {name: guess.log_softmax(-1) for name, guess in zip(task.head_weights, guesses, strict=True)}
+    heads = zip(task.head_weights.items(), targets.split(task.head_sizes, -1), strict=True)
+    losses = {name: -weight * (beliefs[name] * truth).sum(-1).mean() for (name, weight), truth in heads}
+    return losses | {f"{name}_twins": cost * _disagreement(beliefs[name]) for name, cost in task.steadiness.items()}
 
 
 def _validation_figures(network: SequenceNetwork, task: Task, examinations: list[tuple[Tensor, Tensor]]) -> str:
@@ -125,7 +144,7 @@ def train_rhythm(run: Run, pack: Path, task: Task, with_velocity: bool, out: Pat
         name: _examinations(pack / f"music/{name}-validation.npz", task, run.device) for name in ("asap", "pop")
     }
     width, sequences = examinations["asap"][0][0].shape[2], SEQUENCES_ON_GPU if run.on_gpu else SEQUENCES_ON_CPU
-    network = SequenceNetwork(width, task.head_sizes)
+    network = SequenceNetwork(width, task.head_sizes, task.key_columns)
     with torch.no_grad():  # unless velocity is taught, these weights get no gradient and stay zero
         network.body[0].weight[:, -core.velocity_columns :] = 0
 
