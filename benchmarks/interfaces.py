@@ -1,4 +1,4 @@
-"""Prints the seconds, by the clock, that each command, format and interface takes. Run it on an idle machine."""
+"""Prints the seconds, by the clock, that each command and format takes in each interface. Run it on an idle machine."""
 
 import argparse
 import json
@@ -6,7 +6,9 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from urllib.request import Request, urlopen
@@ -15,92 +17,145 @@ from figures import EARSCORE, print_table
 from long_inputs import piano_audio, piano_score
 from material import ROOT, Material
 
-FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "tsv", "txt", "npy", "png"]
+FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "json", "tsv", "txt", "npy", "png"]
+INTERFACES = ["Command", "C++", "Python", "Page"]
+Timer = Callable[[], float]
+Task = list[Timer]  # for the first so many interfaces
 
 
-def seconds_of(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+def timed(work: Callable[[], object]) -> Timer:
+    def timer() -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return timer
 
 
-def command(*arguments: str | Path) -> float:
-    return seconds_of(partial(subprocess.run, [EARSCORE, *arguments], check=True, capture_output=True))
+def command(*arguments: str | Path, given: Path | None = None) -> Timer:
+    def run() -> None:
+        with open(given or "/dev/null", "rb") as source:
+            subprocess.run([EARSCORE, *arguments], stdin=source, check=True, capture_output=True)
+
+    return timed(run)
 
 
-def commands(audio: Path, score: Path, work: Path) -> dict[str, float]:
-    stored = work / "timed.json"
-    return {
-        "`transcribe`, audio to JSON": command("transcribe", audio, "-fo", stored),
-        "`transcribe`, audio to PDF": command("transcribe", audio, "-fo", work / "timed.pdf"),
-        **{
-            f"`transcribe`, JSON to {name}": command("transcribe", stored, "-fo", work / f"timed.{name}")
-            for name in FORMATS
-        },
-        "`listen`": seconds_of(
-            lambda: subprocess.run([EARSCORE, "listen"], stdin=audio.open("rb"), check=True, capture_output=True)
-        ),
-        "`align`": command("align", audio, score, "-fo", work / "aligned.tsv"),
-        "`evaluate`": command("evaluate", stored, work / "timed.mid"),
-        "`explain --bar`": command("explain", stored, "--bar", "1"),
-    }
+@contextmanager
+def served() -> Iterator[str]:
+    with subprocess.Popen([EARSCORE, "serve", "--port", "0", "--no-open"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            yield re.findall(r"http://[\d.:]+", server.stderr.readline())[0]
+        finally:
+            server.terminate()
 
 
-def library(short: Path, audio: Path) -> dict[str, float]:
-    printed = subprocess.run(
-        [EARSCORE.with_name("time-library"), short, audio], check=True, stdout=subprocess.PIPE
-    ).stdout
-    return {"C++, audio to MusicXML": float(printed)}
+@dataclass
+class Bench:
+    material: Material
+    address: str
 
+    def library(self, *arguments: str | Path) -> Timer:
+        words = [EARSCORE.with_name("time-library"), piano_audio(self.material, 5), *arguments]
+        return lambda: float(subprocess.check_output(words))
 
-def python(audio: Path) -> dict[str, float]:
-    import earscore
+    def post(self, path: str, body: bytes) -> bytes:
+        request = Request(f"{self.address}/api/{path}", body, {"Content-Type": "application/octet-stream"})
+        with urlopen(request) as response:
+            answer: bytes = response.read()
+        return answer
 
-    return {"Python, audio to MusicXML": seconds_of(lambda: earscore.transcribe(audio).to_bytes("musicxml"))}
+    def transcription(self, source: Path, format: str) -> Task:
+        """The page's time is that of its requests, without the browser's drawing."""
+        import earscore
 
+        def on_the_page(body: bytes) -> None:
+            if source.suffix != ".json":
+                body = json.dumps(json.loads(self.post("transcribe", body).splitlines()[-1])["transcription"]).encode()
+            self.post(f"export/{format}", body)
 
-def page(audio: Path, address: str) -> dict[str, float]:
-    """The page's requests, without the browser's drawing."""
+        return [
+            command("transcribe", source, "-fo", self.material.work / f"timed.{format}"),
+            self.library("transcribe", source, format),
+            timed(lambda: earscore.transcribe(source).to_bytes(format)),
+            lambda: timed(partial(on_the_page, source.read_bytes()))(),
+        ]
 
-    def post(path: str, body: bytes) -> bytes:
-        with urlopen(Request(f"{address}api/{path}", body, {"Content-Type": "application/octet-stream"})) as response:
-            return response.read()
+    def analysis(self, stored: Path, name: str, draws: int, *only: str) -> Task:
+        import earscore
 
-    sound, began = audio.read_bytes(), time.perf_counter()
-    stored = json.dumps(json.loads(post("transcribe", sound).splitlines()[-1])["transcription"]).encode()
-    post("export/musicxml", stored)
-    return {
-        "Page, audio to MusicXML": time.perf_counter() - began,
-        "Page, another metre to the engraved score": seconds_of(lambda: post("score?time-signature=3/4", stored)),
-    }
+        return [
+            command("explain", name, stored, "--draws", str(draws), *(f"--only={one}" for one in only)),
+            self.library("explain", name, stored, str(draws), *only),
+            timed(lambda: earscore.explain(name, stored, draws=draws, only=only)),  # type: ignore[arg-type]
+        ]
+
+    def tasks(self, seconds: int) -> dict[str, Task]:
+        import earscore
+
+        audio, score = piano_audio(self.material, seconds), piano_score(self.material, seconds)
+        work = self.material.work / f"interfaces-{seconds}"
+        stored, played, pair = work / "take.json", work / "take.mid", work / "pair"
+        earscore.transcribe(audio).save(stored, played, force=True)
+        pair.mkdir(exist_ok=True)
+        for source in (audio, score):
+            (pair / f"take{source.suffix}").unlink(missing_ok=True)
+            (pair / f"take{source.suffix}").symlink_to(source)
+        return {
+            "Audio to MusicXML": self.transcription(audio, "musicxml"),
+            "Audio to PDF": self.transcription(audio, "pdf"),
+            "MIDI to MusicXML": self.transcription(score, "musicxml"),
+            **{f"JSON to `{format}`": self.transcription(stored, format) for format in FORMATS},
+            "Another metre, engraved": [
+                command("transcribe", stored, "--time-signature", "3/4", "-fo", work / "again.svg"),
+                self.library("transcribe", stored, "svg", "time-signature", "3/4"),
+                timed(lambda: earscore.transcribe(stored, time_signature="3/4").to_bytes("svg")),
+                timed(lambda: self.post("score?time-signature=3/4", stored.read_bytes())),
+            ],
+            "`explain --bar`": [
+                command("explain", stored, "--bar", "1"),
+                self.library("bar", stored),
+                timed(lambda: earscore.explain_bar(stored, 1)),
+                timed(lambda: self.post("explain/1", stored.read_bytes())),
+            ],
+            "`explain robustness`, 2 variants": self.analysis(stored, "robustness", 2, "length-0.2"),
+            "`explain influence`": self.analysis(stored, "influence", 100),
+            "`explain omission`": self.analysis(stored, "omission", 1),
+            "`align`": [
+                command("align", audio, score, "-fo", work / "aligned.tsv"),
+                self.library("align", audio, score),
+                timed(lambda: earscore.align(audio, score).to_bytes("tsv")),
+            ],
+            "`evaluate`": [
+                command("evaluate", stored, played),
+                self.library("evaluate", stored, played),
+                timed(lambda: earscore.evaluate(stored, played)),
+            ],
+            "`dataset`": [command("dataset", pair, "-fo", work / "set"), self.library("dataset", pair, work / "set")],
+            "`listen`": [command("listen", given=audio)],
+        }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("benchmarks/run interfaces", description=__doc__)
     parser.add_argument("--seconds", nargs="+", type=int, default=[5, 300, 3000])
-    parser.add_argument("--rounds", type=int, default=3, help="the fastest counts")
+    parser.add_argument("--rounds", type=int, default=2, help="the fastest counts; what takes 10 s is run once")
+    parser.add_argument("--only", default="", help="a regular expression for the tasks' names")
     material, options = Material.from_arguments(parser)
     sys.path.append(str(ROOT / "build/python"))
-    with subprocess.Popen([EARSCORE, "serve", "--port", "0", "--no-open"], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            address = re.findall(r"http://[\d.:]+", server.stderr.readline())[0] + "/"
 
-            short = piano_audio(material, 5)
+    def fastest(timer: Timer) -> float:
+        first = timer()
+        return min([first, *(timer() for _ in range(options.rounds - 1 if first < 10 else 0))])
 
-            def measure(seconds: int) -> dict[str, float]:
-                audio, score = piano_audio(material, seconds), piano_score(material, seconds)
-                return (
-                    commands(audio, score, material.work) | library(short, audio) | python(audio) | page(audio, address)
-                )
-
-            python(short)  # loads the models
-            page(short, address)
-            columns = [[measure(seconds) for _ in range(options.rounds)] for seconds in options.seconds]
-        finally:
-            server.terminate()
-    rows = [[task, *(f"{min(turn[task] for turn in turns):.2f}" for turns in columns)] for task in columns[0][0]]
-    print_table(["Task", *(f"{seconds} s" for seconds in options.seconds)], rows)
+    with served() as address:
+        sizes, rows = [Bench(material, address).tasks(seconds) for seconds in options.seconds], []
+        for name in filter(re.compile(options.only).search, sizes[0]):
+            times = [[fastest(timer) for timer in own] for own in zip(*(size[name] for size in sizes), strict=True)]
+            cells = [" / ".join(f"{seconds:.2f}" for seconds in own) for own in times]
+            growth = max(own[-1] / own[max(0, len(own) - 2)] for own in times)
+            rows.append([name, *cells, *[""] * (len(INTERFACES) - len(cells)), f"{growth:.1f}x"])
+    print_table(["Seconds for " + " / ".join(map(str, options.seconds)) + " s", *INTERFACES, "Last step"], rows)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,54 @@
-// time-library SHORT INPUT: prints the seconds that the library takes from INPUT to MusicXML, once SHORT has had
-// the models loaded.
+// time-library SHORT TASK ARGUMENTS: prints the seconds that the library takes for one of the tasks in interfaces.py,
+// once the recording SHORT has had the models and modules loaded.
 
 #include <chrono>
 #include <iostream>
+#include <map>
 
-#include "earscore/transcribe.h"
+#include "earscore/alignment.h"
+#include "earscore/evaluation.h"
+#include "earscore/explanation.h"
+#include "earscore/learning.h"
+#include "earscore/settings.h"
+
+namespace earscore {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// The input, the format, and perhaps an option's name and value.
+void write(const Words& words, const Models& models) {
+    Settings settings;
+    if (words.size() > 2) set_option(settings, words.at(2), words.at(3));
+    const Transcription take = transcribe(words.at(0), models, settings.transcribe);
+    Outputs(take).bytes(parse_format(words.at(1), Outputs::formats()));
+}
+
+/// The analysis, the input, the draws, and any perturbations.
+void analyse(const Words& words, const Models& models) {
+    explain(parse_analysis(words.at(0)), {transcribe(words.at(1), models)}, models,
+            {.draws = std::stoi(words.at(2)), .only = {words.begin() + 3, words.end()}});
+}
+
+double seconds_of(const std::string& warm_up, const std::string& task, const Words& words) {
+    const Models models;
+    const std::map<std::string, std::function<void()>> tasks{
+        {"transcribe", [&] { write(words, models); }},
+        {"align", [&] { to_bytes(align(words.at(0), words.at(1), models), Format::tsv); }},
+        {"evaluate", [&] { evaluate(words.at(0), words.at(1)); }},
+        {"bar", [&] { explain_bar(transcribe(words.at(0), models), 1, models); }},
+        {"explain", [&] { analyse(words, models); }},
+        {"dataset", [&] { make_dataset(words.at(0), words.at(1), models, {.force = true}); }}};
+    write({warm_up, "pdf"}, models);
+    const auto began = std::chrono::steady_clock::now();
+    tasks.at(task)();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+}  // namespace
+}  // namespace earscore
 
 int main(int argc, char** argv) {
-    if (argc != 3) return 2;
-    const earscore::Models models;
-    const auto seconds = [&](const char* input) {
-        const auto began = std::chrono::steady_clock::now();
-        const earscore::Transcription take = earscore::transcribe(input, models);
-        earscore::Outputs(take).bytes(earscore::Format::musicxml);
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-    };
-    seconds(argv[1]);
-    std::cout << seconds(argv[2]) << '\n';
+    if (argc < 4) return 2;
+    std::cout << earscore::seconds_of(argv[1], argv[2], {argv + 3, argv + argc}) << '\n';
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+COMMAND = Path(os.environ.get("EARSCORE_BUILD", ROOT / "build")) / "bin/earscore"
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def earscore(tmp_path):
 
     def run(*arguments, status=0, **options):
         done = subprocess.run(
-            [ROOT / "build/bin/earscore", *arguments],
+            [COMMAND, *arguments],
             cwd=tmp_path,
             capture_output=True,
             text=True,
@@ -75,7 +76,7 @@ def score(earscore, midi, tmp_path):
 def server(tmp_path_factory):
     """Its address, and the folder that it takes for temporary files."""
     scratch = tmp_path_factory.mktemp("scratch")
-    command = [ROOT / "build/bin/earscore", "serve", "--port", "0", "--no-open"]
+    command = [COMMAND, "serve", "--port", "0", "--no-open"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, "TMPDIR": scratch}) as process:
         yield re.search(r"http://\S+", process.stderr.readline())[0], scratch
         process.kill()

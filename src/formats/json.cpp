@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
@@ -65,10 +66,15 @@ double number_in(const Json& item, const char* key, double low, double high, std
 
 Seconds time_in(const Json& item, const char* key) { return number_in(item, key, -10, latest_time); }
 
-std::vector<Json> sorted_list(const Json& json, const char* key, const char* time) {
-    std::vector<Json> items = json.value(key, std::vector<Json>());
-    std::ranges::stable_sort(
-        items, {}, [&](const Json& item) { return std::pair(time_in(item, time), item.value("pitch", 0.0)); });
+using Items = std::vector<std::reference_wrapper<const Json>>;
+
+Items sorted_list(const Json& json, const char* key, const char* time) {
+    if (!json.contains(key)) return {};
+    if (!json[key].is_array()) throw Error("\"" + std::string(key) + "\" must be a list");
+    const auto& list = json[key].get_ref<const Json::array_t&>();
+    Items items(list.begin(), list.end());
+    const auto place = [&](const Json& item) { return std::pair(time_in(item, time), item.value("pitch", 0.0)); };
+    if (!std::ranges::is_sorted(items, {}, place)) std::ranges::stable_sort(items, {}, place);
     return items;
 }
 
@@ -94,7 +100,7 @@ void read_note(const Json& item, Transcription& transcription) {
 }
 
 void read_metre(const Json& json, Transcription& transcription) {
-    const std::vector<Json> signatures = sorted_list(json, "time_signatures", "time");
+    const Items signatures = sorted_list(json, "time_signatures", "time");
     auto& beats = transcription.grid.beats;
     TimeSignature signature;
     auto next = signatures.begin();

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <pugixml.hpp>
-#include <regex>
 
 #include "earscore/error.h"
 #include "formats/printed_score.h"
 #include "formats/text.h"
+#include "music/pattern.h"
 #include "music/statistics.h"
 
 namespace earscore {
@@ -37,7 +37,7 @@ std::vector<int> numbers_in(std::string_view text) {
 void read_jump_words(std::string_view printed, PrintedBar& bar) {
     std::string words = lower_case(printed.substr(0, 40));
     std::erase_if(words, [](char letter) { return letter == '.' || letter == ' '; });
-    const auto says = [&](const char* pattern) { return std::regex_match(words, std::regex(pattern)); };
+    const auto says = [&](const char* pattern) { return std::regex_match(words, pattern_of(pattern)); };
     if (words.starts_with('d')) {
         bar.da_capo |= says("(dc|dacapo)(al(fine|coda))?");
         bar.dal_segno |= says("(ds|dalsegno)(al(fine|coda))?");

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <regex>
 #include <string>
 
 #include "earscore/error.h"
 #include "music/instruments.h"
+#include "music/pattern.h"
 #include "music/statistics.h"
 
 namespace earscore {
@@ -27,7 +27,7 @@ std::string squeezed(std::string_view text) {
 std::vector<std::string> groups(std::string_view text, const char* pattern) {
     const std::string plain = squeezed(text);
     std::smatch match;
-    std::regex_match(plain, match, std::regex(pattern));
+    std::regex_match(plain, match, pattern_of(pattern));
     return {match.begin(), match.end()};
 }
 

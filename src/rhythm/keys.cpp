@@ -26,7 +26,8 @@ std::vector<KeyChange> at_bar_lines(const std::vector<KeyChange>& changes, const
     if (lines.empty()) return grid.beats.empty() ? changes : std::vector{changes.front()};
     std::vector moved{changes.front()};
     for (const auto& [time, key] : std::span(changes).subspan(1)) {
-        const Seconds line = std::ranges::min(lines, {}, [at = time](Seconds other) { return std::abs(other - at); });
+        const auto after = std::lower_bound(lines.begin(), lines.end() - 1, time);
+        const Seconds line = after != lines.begin() && time - after[-1] < *after - time ? after[-1] : *after;
         if (moved.back().time == line) moved.pop_back();
         if (moved.back().key.fifths != key.fifths) moved.push_back({line, key});
     }

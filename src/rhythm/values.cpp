@@ -68,7 +68,8 @@ private:
             ends.push_back({end, reach, value_class((end - onset).to_double())});
         };
         for (auto next = chords_.upper_bound(onset); next != chords_.end() && count(ends) < farthest_reach; ++next) {
-            if (next->first - onset <= note_values.back()) add(next->first, count(ends) + 1);
+            if (next->first - onset > note_values.back()) break;
+            add(next->first, count(ends) + 1);
         }
         const auto add_new = [&](Fraction end) {
             if (fits(end) && std::ranges::count(ends, end, &End::position) == 0) add(end, 0);

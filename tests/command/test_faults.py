@@ -13,7 +13,7 @@ import zipfile
 import mido
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import COMMAND
 
 
 def write_midi(path, *messages):
@@ -95,7 +95,7 @@ def test_stopping_at_any_moment_leaves_only_whole_files(earscore, midi, tmp_path
         tmp_path / "out",
     )
     for wanted in (1, 20, 45):
-        with subprocess.Popen([ROOT / "build/bin/earscore", *arguments], cwd=tmp_path) as process:
+        with subprocess.Popen([COMMAND, *arguments], cwd=tmp_path) as process:
             while process.poll() is None and len(list(out.glob("*"))) < wanted:
                 time.sleep(0.001)
             process.send_signal(stop)

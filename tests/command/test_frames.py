@@ -8,7 +8,7 @@ import mido
 import mir_eval
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import COMMAND
 
 
 def figures_of(earscore, estimate, reference):
@@ -77,7 +77,7 @@ def test_standard_input_is_transcribed_like_a_file(earscore, transcribed, source
 def test_listen_prints_notes_while_its_input_is_still_open(ffmpeg, transcribed, audio, tmp_path):
     ffmpeg("-i", audio, "-ar", "16000", "-bitexact", "a.wav")
     samples = (tmp_path / "a.wav").read_bytes()[44:]
-    command = [ROOT / "build/bin/earscore", "listen", "--raw", "16000"]
+    command = [COMMAND, "listen", "--raw", "16000"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         process.stdin.write(samples[:64000])  # two seconds, in which the first note comes at one
         assert process.stdout.readline().startswith(b"event")

@@ -9,7 +9,7 @@ import zipfile
 
 import mido
 import pytest
-from conftest import ROOT
+from conftest import COMMAND, ROOT
 
 FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "json", "tsv"]
 
@@ -214,9 +214,7 @@ def test_a_terminal_gets_a_progress_bar(ffmpeg, audio, tmp_path):
     ffmpeg("-i", audio, "once.wav")
     ffmpeg("-stream_loop", "15", "-i", "once.wav", "-ar", "16000", "long.wav")
     reader, writer = pty.openpty()
-    subprocess.run(
-        [ROOT / "build/bin/earscore", "transcribe", "long.wav", "-o", "a.mid"], cwd=tmp_path, stderr=writer, check=True
-    )
+    subprocess.run([COMMAND, "transcribe", "long.wav", "-o", "a.mid"], cwd=tmp_path, stderr=writer, check=True)
     assert re.search(rb"\[#*-+\] +\d+%", os.read(reader, 1 << 16))
 
 
