@@ -1,12 +1,18 @@
 #include "formats/audio_reader.h"
 
+#include <fstream>
+
 #include "formats/cut_files.h"
 #include "platform/module.h"
 
 namespace earscore {
 
 AudioReport read_audio(const std::filesystem::path& path, int rate, const AudioSink& sink, int raw_rate) {
-    AudioReport report{.damaged = path != "-" && ends_early(path)};
+    AudioReport report;
+    if (std::error_code error; path != "-" && std::filesystem::is_regular_file(path, error)) {
+        std::ifstream file(path, std::ios::binary);
+        report.damaged = ends_early(file);
+    }
     module_function<decltype(earscore_decode_audio)>("audio", "earscore_decode_audio")(path, rate, sink, raw_rate,
                                                                                        report);
     return report;

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <fstream>
+#include <cstdint>
+#include <string>
 
 namespace earscore {
 
-bool ends_early(const std::filesystem::path& path) {
-    std::error_code error;
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path, error));
-    if (error) return false;
-    std::ifstream file(path, std::ios::binary);
+bool ends_early(std::istream& file) {
+    const std::streamoff size = file.seekg(0, std::ios::end).tellg();
     std::array<std::array<char, 4>, 2> head{};
-    file.read(head[0].data(), 4).read(head[1].data(), 4);
+    if (!file.seekg(0).read(head[0].data(), 4).read(head[1].data(), 4)) return false;
     const std::string_view kind(head[0].data(), 4);
     if (kind == "RIFF") {
         constexpr std::uint32_t unknown = 0x7F000000;  // programs that write to a pipe state this much or more

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
+#include <istream>
 
 namespace earscore {
 
 /// Whether a WAV or Ogg file ends before it says it does. FFmpeg takes what is left of these for the whole.
-bool ends_early(const std::filesystem::path& path);
+bool ends_early(std::istream& file);
 
 }  // namespace earscore

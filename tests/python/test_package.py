@@ -109,6 +109,7 @@ def test_ctrl_c_stops_the_work_while_other_threads_run(samples):
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts without it
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         es.transcribe(np.tile(samples[:, 0], 40), 22050, progress=shares.append)
