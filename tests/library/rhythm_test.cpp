@@ -3,6 +3,7 @@
 #include "earscore/evaluation.h"
 #include "pieces.h"
 #include "rhythm/beat_tracking.h"
+#include "rhythm/note_reading.h"
 #include "rhythm/swing.h"
 #include "rhythm/true_grid.h"
 #include "synthesis/pianist.h"
@@ -45,6 +46,16 @@ TEST(Stages, VelocityDoesNotSwayHandsOrKeys) {
     for (Note& note : shaken.notes) note.velocity = random.between(1, 127);
     EXPECT_EQ(assign_hands(shaken, models()), assign_hands(minuet(), models()));
     EXPECT_EQ(find_keys(shaken, models()).at(0).key, Key{1});
+}
+
+TEST(Hands, ARunDoesNotHopForADoubtfulNoteButChangesForSureOnes) {
+    Performance scale;
+    for (int step = 0; step < 8; ++step) scale.notes.push_back({0.1 * step, 0.1 * (step + 1), 68 - 2 * step});
+    NoteReading reading(scale, {}, models());
+    for (int note = 0; const float left : {0.1F, 0.1F, 0.7F, 0.1F, 0.1F, 0.95F, 0.95F, 0.95F})
+        std::ranges::copy(std::array{1 - left, left}, note_heads::hand.of(reading.heads[note++]).begin());
+    using enum Hand;
+    EXPECT_EQ(decide_hands(scale, reading), (std::vector{right, right, right, right, right, left, left, left}));
 }
 
 TEST(Stages, APieceStartedLaterIsWrittenTheSame) {
