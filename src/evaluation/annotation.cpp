@@ -68,8 +68,11 @@ Annotation read_midi_annotation(const fs::path& path, Side side) {
 class NoteTable {
 public:
     explicit NoteTable(const TextRow& header) {
-        for (std::size_t column = 0; column < header.cells.size(); ++column)
-            columns_[lower_case(header.cells[column])] = column;
+        for (std::size_t column = 0; column < header.cells.size(); ++column) {
+            std::string name = lower_case(header.cells[column]);
+            std::ranges::replace(name, ' ', '_');
+            columns_[name] = column;
+        }
     }
 
     bool has(const std::string& name) const { return columns_.contains(name); }

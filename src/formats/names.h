@@ -25,7 +25,7 @@ std::string name_of(auto value) { return std::string(names_of(value).at(static_c
 template <class Enum>
 Enum named(std::string_view name) {
     const auto names = names_of(Enum{});
-    const auto found = std::ranges::find(names, name);
+    const auto found = std::ranges::find(names, lower_case(name));
     if (found == names.end()) {
         throw Error("\"" + clean_text(name.substr(0, 40)) + "\" is not a word such as \"" + std::string(names[0]) +
                     "\" or \"" + std::string(names[1]) + "\"");

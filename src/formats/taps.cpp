@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
@@ -16,6 +17,15 @@ bool marks_downbeat(std::string_view typed) {
            label == "1,0" || label.ends_with(".1");
 }
 
+/// The first of a header's columns whose name begins with one of these words.
+std::optional<std::size_t> column_named(const TextRow& header, std::initializer_list<std::string_view> words) {
+    for (std::size_t column = 0; column < header.cells.size(); ++column) {
+        const std::string name = lower_case(header.cells[column]);
+        if (std::ranges::any_of(words, [&](std::string_view word) { return name.starts_with(word); })) return column;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Tap> read_taps(const std::filesystem::path& path) { return parse_taps(read_file(path)); }
@@ -23,13 +33,27 @@ std::vector<Tap> read_taps(const std::filesystem::path& path) { return parse_tap
 std::vector<Tap> parse_taps(std::string_view text) {
     std::vector<Tap> taps;
     std::string last_label;
-    for (const TextRow& row : read_text_table(text)) {
-        if (taps.empty() && !row.is_number(0)) continue;  // a title or a header
-        const Seconds time = row.number(0);
+    std::size_t times = 0;
+    std::optional<std::size_t> labels;
+    const std::vector<TextRow> rows = read_text_table(text);
+    // Then a row such as "Tap times" is a title, and names no column.
+    const bool times_come_first = std::ranges::any_of(
+        rows, [](const TextRow& row) { return row.is_number(0) && row.number(0) != std::floor(row.number(0)); });
+    for (const TextRow& row : rows) {
+        if (taps.empty() && !row.is_number(0) && !row.is_number(times)) {  // a title or a header
+            const std::optional<std::size_t> named = column_named(row, {"time", "onset", "second"});
+            times = times_come_first ? 0 : named.value_or(0);
+            labels = named == times ? column_named(row, {"downbeat", "label"}) : std::nullopt;
+            continue;
+        }
+        if (taps.empty() && times >= row.cells.size()) times = 0;
+        const Seconds time = row.number(times);
         if (time < 0 || time > longest_input || (!taps.empty() && time < taps.back().time))
             throw Error("line " + std::to_string(row.line) + ": the times must rise from 0");
         // Audacity's labels give a start and an end.
-        const std::size_t column = row.cells.size() > 2 && row.is_number(1) && row.number(1) == time ? 2 : 1;
+        const std::size_t next = times + 1;
+        const std::size_t column = labels.value_or(
+            row.cells.size() > next + 1 && row.is_number(next) && row.number(next) == time ? next + 1 : next);
         last_label = column < row.cells.size() ? row.cells[column] : "";
         if (taps.empty() || time > taps.back().time + quickest_taps) taps.push_back({time, marks_downbeat(last_label)});
     }

@@ -33,6 +33,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return pieces;
 }
 
+/// A spreadsheet's errors look like comments, but stand where a number is missing.
+bool is_a_comment(std::string_view line) {
+    constexpr std::array errors{"#VALUE!", "#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+    return line.starts_with('#') &&
+           std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
 /// By the last row, which is never a title. Where no number has a point, a comma is a decimal one.
 char separator_of(std::string_view text) {
     const std::string_view rows = trimmed(text, " \n");
@@ -126,8 +133,7 @@ std::vector<TextRow> read_text_table(std::string_view text) {
     for (const std::string_view line : split(lines, '\n')) {
         TextRow row{++number};
         for (const std::string_view cell : split(line, separator)) row.cells.emplace_back(trimmed(cell, " \""));
-        if (!std::ranges::all_of(row.cells, &std::string::empty) && !line.starts_with('#'))
-            rows.push_back(std::move(row));
+        if (!std::ranges::all_of(row.cells, &std::string::empty) && !is_a_comment(line)) rows.push_back(std::move(row));
     }
     return rows;
 }

@@ -121,3 +121,19 @@ def test_folders_are_paired_by_name_into_a_table(earscore, tmp_path):
     assert (first[0], first[column], mean[0]) == ("a", "100.0", "mean")
     assert float(mean[column]) == pytest.approx((100 + float(second[column])) / 2, abs=0.06)
     assert "c.tsv: has no reference" in done.stderr
+
+
+def test_columns_are_found_by_their_names_as_people_type_them(earscore, tmp_path):
+    (tmp_path / "plain.tsv").write_text("onset\tpitch\thand\tkey_fifths\n1\t60\tright\t2\n")
+    (tmp_path / "typed.tsv").write_text("Key Fifths\tHand\tPitch\tOnset\n2\tRight\t60\t1\n")
+    figures = json.loads(earscore("evaluate", "typed.tsv", "plain.tsv", "--json").stdout)["mean"]
+    assert (figures["hand"], figures["key"]) == (1, 1)
+    (tmp_path / "plain.txt").write_text("1 db\n2 b\n3 db\n")
+    (tmp_path / "typed.csv").write_text("Downbeat,No.,Time (s)\n1,1,1.0\n0,2,2.0\n1,3,3.0\n")
+    figures = json.loads(earscore("evaluate", "typed.csv", "plain.txt", "--json").stdout)["mean"]
+    assert (figures["beat_f"], figures["downbeat_f"]) == (1, 1)
+
+
+def test_a_spreadsheets_error_is_not_taken_for_a_comment(earscore, tmp_path):
+    (tmp_path / "a.tsv").write_text("# my notes\nonset\tpitch\n#VALUE!\t60\n2\t62\n")
+    assert 'line 3: "#VALUE!" is not a number' in earscore("evaluate", "a.tsv", "a.tsv", status=1).stderr

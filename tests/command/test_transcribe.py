@@ -181,7 +181,7 @@ def test_tapped_beats_read_alike_however_they_were_saved(transcribed, midi, tmp_
         )
         for time, count in zip(times, counts, strict=True)
     ]
-    (tmp_path / "taps.txt").write_text("\ufeffMy taps\n" + "".join(lines), newline="")
+    (tmp_path / "taps.txt").write_text("\ufeffTap times\n" + "".join(lines), newline="")
     beats = transcribed(midi, "--beats", "taps.txt")["beats"]
     assert [(beat["time"], beat["downbeat"]) for beat in beats] == [
         (time, count == 1) for time, count in zip(times, counts, strict=True)
