@@ -15,7 +15,10 @@ void Common::add_to(CLI::App& command) {
     command.add_flag("-q,--quiet", quiet, "Print only what went wrong");
 }
 
-Models Common::models() const { return model_folder.empty() ? Models() : Models(model_folder); }
+Models Common::models() const {
+    static const Models kept = model_folder.empty() ? Models() : Models(model_folder);  // for good: see main
+    return kept;
+}
 
 CLI::Option* OutputArguments::add_to(CLI::App& command, const std::vector<Format>& formats) {
     formats_ = formats;

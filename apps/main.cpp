@@ -1,6 +1,8 @@
 #include <malloc.h>
 
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 
 #include "commands.h"
 #include "terminal.h"
@@ -32,15 +34,7 @@ int dispatch(int argc, char** argv) {
     return status;
 }
 
-}  // namespace
-}  // namespace earscore::cli
-
-int main(int argc, char** argv) {
-    using namespace earscore::cli;
-    // Large tables come and go; taking each from the kernel anew costs a sixth of a MIDI file's time.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files then fails a write, as a full disk does
+int status_of(int argc, char** argv) {
     try {
         return dispatch(argc, argv);
     } catch (const WrongCall& error) {
@@ -53,4 +47,24 @@ int main(int argc, char** argv) {
         complain(error.what());
         return failed_input;
     }
+}
+
+}  // namespace
+}  // namespace earscore::cli
+
+int main(int argc, char** argv) {
+    // Large tables come and go; taking each from the kernel anew costs a sixth of a MIDI file's time.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files then fails a write, as a full disk does
+    int status = earscore::cli::status_of(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        earscore::cli::complain("cannot write to standard output");
+        status = earscore::cli::failed_input;
+    }
+#ifdef __SANITIZE_ADDRESS__
+    return status;  // to the check for leaks
+#else
+    std::quick_exit(status);  // taking the compiled networks apart would add a twentieth to a MIDI file's time
+#endif
 }

@@ -1,5 +1,5 @@
-# OpenVINO's runtime, from the wheel that script/setup unpacks. Only the processor plug-in and the ONNX reader are
-# taken; its telemetry is Python, and none of that is used.
+# OpenVINO's runtime, from the wheel that script/setup unpacks. Only the processor plug-in, and the readers of ONNX
+# and of compiled networks, are taken; its telemetry is Python, and none of that is used.
 set(openvino_root "${EARSCORE_DEPS}/openvino")
 file(GLOB openvino_library "${openvino_root}/libs/libopenvino.so.*")
 if(NOT openvino_library)
@@ -7,7 +7,8 @@ if(NOT openvino_library)
 endif()
 
 file(GLOB openvino_parts "${openvino_root}/libs/libopenvino_intel_cpu_plugin.so"
-     "${openvino_root}/libs/libopenvino_onnx_frontend.so.*" "${openvino_root}/libs/libtbb.so.*")
+     "${openvino_root}/libs/libopenvino_onnx_frontend.so.*" "${openvino_root}/libs/libopenvino_ir_frontend.so.*"
+     "${openvino_root}/libs/libtbb.so.*")
 stage(lib/earscore ${openvino_library} ${openvino_parts})
 
 add_library(openvino SHARED IMPORTED)

@@ -2,19 +2,12 @@
 
 #include <cmath>
 #include <numeric>
-#include <openvino/runtime/core.hpp>
+#include <openvino/runtime/properties.hpp>
 
 #include "earscore/error.h"
+#include "network/compile.h"
 
 namespace earscore {
-namespace {
-
-ov::Core& core() {
-    static ov::Core shared;
-    return shared;
-}
-
-}  // namespace
 
 /// A compiled copy of the network, for one thread at a time. OpenVINO's own streams would compile one for every core
 /// in advance, and splitting one run over the cores costs more processor time than it saves.
@@ -37,8 +30,7 @@ std::unique_ptr<Network::Runner> Network::take() const {
     ov::AnyMap settings{ov::num_streams(1), ov::inference_num_threads(1), ov::hint::enable_cpu_pinning(false)};
     if (precision_ == Precision::exact) settings.insert(ov::hint::inference_precision(ov::element::f32));
     try {
-        return std::make_unique<Runner>(
-            Runner{core().compile_model(file_.string(), "CPU", settings).create_infer_request()});
+        return std::make_unique<Runner>(Runner{compile(file_, settings).create_infer_request()});
     } catch (const ov::Exception&) {
         throw Error("the model " + file_.string() + " is damaged");
     }

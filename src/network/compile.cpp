@@ -1,0 +1,63 @@
+#include "network/compile.h"
+
+#include <fmt/format.h>
+
+#include <openvino/runtime/core.hpp>
+#include <sstream>
+
+#include "earscore/error.h"
+#include "earscore/formats.h"
+#include "formats/text.h"
+#include "platform/installation.h"
+
+namespace earscore {
+namespace {
+
+constexpr std::size_t seal_size = 32;
+
+ov::Core& core() {
+    static ov::Core shared;
+    return shared;
+}
+
+/// Ties a compiled network to what it was made from and for, and shows any damage. OpenVINO's own cache checks only
+/// a file's date, and is not written whole or not at all.
+std::string seal_of(std::string_view origin, std::string_view compiled) {
+    const std::hash<std::string_view> hash;
+    return fmt::format("{:016x}{:016x}", hash(origin), hash(compiled));
+}
+
+std::string origin_of(const std::filesystem::path& file, const ov::AnyMap& settings) {
+    std::string origin =
+        read_file(file) + ov::get_openvino_version().buildNumber + core().get_property("CPU", ov::device::full_name);
+    for (const std::string& ability : core().get_property("CPU", ov::device::capabilities)) origin += ability;
+    for (const auto& [name, value] : settings) origin += name + value.as<std::string>();
+    return origin;
+}
+
+}  // namespace
+
+ov::CompiledModel compile(const std::filesystem::path& file, const ov::AnyMap& settings) {
+    const std::string origin = naming(file, [&] { return origin_of(file, settings); });
+    const std::filesystem::path kept = cache_folder() / file.filename().replace_extension("compiled");
+    try {
+        std::string bytes = read_file(kept);
+        const std::size_t size = bytes.size() - std::min(bytes.size(), seal_size);
+        if (bytes.ends_with(seal_of(origin, {bytes.data(), size}))) {
+            bytes.resize(size);
+            std::istringstream stream(std::move(bytes));
+            return core().import_model(stream, "CPU", settings);
+        }
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): none is kept that can be used
+    }
+    ov::CompiledModel compiled = core().compile_model(file.string(), "CPU", settings);
+    std::ostringstream stream;
+    compiled.export_model(stream);
+    try {
+        write_files({{kept, stream.str() + seal_of(origin, stream.view())}}, Existing::replace);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): without a cache it is only slower
+    }
+    return compiled;
+}
+
+}  // namespace earscore
