@@ -34,7 +34,7 @@ def timed(work: Callable[[], object]) -> Timer:
 
 def command(*arguments: str | Path, given: Path | None = None) -> Timer:
     def run() -> None:
-        with open(given or "/dev/null", "rb") as source:
+        with (given or Path("/dev/null")).open("rb") as source:
             subprocess.run([EARSCORE, *arguments], stdin=source, check=True, capture_output=True)
 
     return timed(run)

@@ -9,6 +9,7 @@ import struct
 import subprocess
 import time
 import zipfile
+from pathlib import Path
 
 import mido
 import numpy as np
@@ -144,7 +145,7 @@ def test_the_manual_and_the_completion_know_every_option(earscore):
 
 
 def test_figures_that_cannot_be_printed_are_a_failure(midi):
-    with open("/dev/full", "wb") as full:
+    with Path("/dev/full").open("wb") as full:
         done = subprocess.run([COMMAND, "evaluate", midi, midi], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, "cannot write" in done.stderr) == (1, True)
 
