@@ -19,7 +19,7 @@ constexpr int chunk_frames = 312;
 constexpr std::array live_chunks{chunk_frames, 40, 5};
 constexpr int last_chunk_step = 6;
 // Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
-constexpr int silence_before = 8;
+constexpr int silence_before = 6;
 constexpr int silence_after = 4;
 constexpr int most_threads = 8;  // that one filter bank can feed; each more would only hold a copy of the network
 

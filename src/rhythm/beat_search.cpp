@@ -87,7 +87,8 @@ public:
           candidates_(hints_.taps.empty() ? free_candidates(chords)
                                           : with_taps(free_candidates(chords), chords, hints_.taps)),
           places_(std::ranges::max(signatures_, {}, &TimeSignature::beats).beats()),
-          paths_(candidates_.size() * places_ * rivals) {}
+          paths_(candidates_.size() * places_ * rivals),
+          earliest_(hints_.taps.empty() ? chords.front().time - 2 * evidence_.period_range(0).second : impossible) {}
 
     BeatGrid run() {
         int best = -1;
@@ -95,7 +96,7 @@ public:
         const Seconds first_tap = hints_.taps.empty() ? -impossible : hints_.taps.front().time;
         for (int from = 0; from < count(candidates_); ++from) {
             const Candidate& candidate = candidates_[from];
-            if (candidate.next_chord == 0 && candidate.time <= first_tap) begin_at(from);
+            if (candidate.next_chord == 0 && candidate.time <= first_tap && candidate.time >= earliest_) begin_at(from);
             if (candidate.next_chord < count(signatures_) || candidate.time < last_tap) {
                 extend_from(from);
                 continue;
@@ -215,6 +216,7 @@ private:
     std::vector<Candidate> candidates_;
     int places_;
     std::vector<Path> paths_;
+    Seconds earliest_;  // a path that began before this would only open with silent beats
     Candidate leader_{.next_chord = -1};
     double leading_score_ = impossible;
 };

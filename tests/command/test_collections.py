@@ -59,3 +59,11 @@ def test_the_report_replaces_no_other_file(earscore, midi, tmp_path):
     earscore("transcribe", midi, "--report", "notes.tsv", status=1)
     earscore("transcribe", midi, "--report", midi, "--force", status=1)
     assert ((tmp_path / "notes.tsv").read_text(), midi.read_bytes()[:4]) == ("mine", b"MThd")
+
+
+def test_one_files_rate_and_channels_do_not_touch_the_next(earscore, ffmpeg, audio, tmp_path):
+    for number, (rate, channels) in enumerate([(44100, 2), (44100, 1), (44100, 6), (16000, 2), (48000, 1), (48000, 1)]):
+        ffmpeg("-i", audio, "-t", "4", "-ar", str(rate), "-ac", str(channels), f"{number}.wav")
+        earscore("transcribe", f"{number}.wav", "--out-dir", "alone", "--format", "json")
+    earscore("transcribe", *tmp_path.glob("?.wav"), "--out-dir", "together", "--format", "json", "--jobs", "1")
+    assert files_in(tmp_path / "alone") == files_in(tmp_path / "together")

@@ -14,6 +14,7 @@ extern "C" {
 #include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "earscore/error.h"
@@ -41,22 +42,33 @@ int check(int status, const std::string& failure) {
 class MonoMixer {
 public:
     explicit MonoMixer(int rate) : rate_(rate) {}
+    MonoMixer(const MonoMixer&) = delete;
+    MonoMixer& operator=(const MonoMixer&) = delete;
+    ~MonoMixer() {
+        if (std::get<2>(form_) <= 2) spare() = std::move(resampler_);  // one with a matrix of its own would keep it
+    }
 
     std::span<const float> mix(AVFrame& frame) {
         const auto form = std::tuple(frame.format, frame.sample_rate, frame.ch_layout.nb_channels);
-        if (form != form_) configure(frame);
-        form_ = form;
+        if (std::exchange(form_, form) != form) configure(frame);
         return convert(const_cast<const std::uint8_t**>(frame.extended_data), frame.nb_samples);
     }
 
     std::span<const float> flush() { return resampler_ ? convert(nullptr, 0) : std::span<const float>(); }
 
 private:
+    /// A resampler keeps its filters if the rates stay, and making them costs as much as decoding a short file.
+    static Owned<SwrContext, swr_free>& spare() {
+        thread_local Owned<SwrContext, swr_free> resampler;
+        return resampler;
+    }
+
     void configure(AVFrame& frame) {
         AVChannelLayout layout;
         channels_ = std::min(frame.ch_layout.nb_channels, 2);
         av_channel_layout_default(&layout, channels_);
-        SwrContext* resampler = nullptr;
+        SwrContext* resampler = spare().release();
+        if (resampler) swr_close(resampler);
         swr_alloc_set_opts2(&resampler, &layout, AV_SAMPLE_FMT_FLTP, rate_, &frame.ch_layout,
                             static_cast<AVSampleFormat>(frame.format), frame.sample_rate, 0, nullptr);
         resampler_.reset(resampler);
