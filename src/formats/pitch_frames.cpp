@@ -43,14 +43,17 @@ std::string to_mirex(const Transcription& transcription) {
 std::vector<float> pitch_probabilities(const Transcription& transcription) {
     const Frames& frames = transcription.frames;
     if (frames.sounding.empty()) {
+        const Roll roll = roll_of(sustained_notes(transcription.performance));
         std::vector<float> rows;
-        for (const auto& pitches : roll_of(sustained_notes(transcription.performance))) {
+        rows.reserve(roll.size() * piano_keys);
+        for (const auto& pitches : roll) {
             for (int key = 0; key < piano_keys; ++key) rows.push_back(pitches[lowest_piano_key + key] ? 1 : 0);
         }
         return rows;
     }
     std::vector<float> rows(std::lround(frames.start / roll_step) * piano_keys);
     static_assert(frame_period == 2 * roll_step);
+    rows.reserve(rows.size() + 2 * frames.sounding.size());
     for (std::size_t at = 0; at < frames.sounding.size(); at += piano_keys) {
         const auto frame = std::span(frames.sounding).subspan(at, piano_keys);
         const auto next =

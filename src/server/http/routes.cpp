@@ -51,10 +51,16 @@ void transcribe_upload(const Request& request, Response& response, const httplib
                        const Models& models) {
     if (request.is_multipart_form_data()) throw Error("send the file itself, not a form");
     const auto upload = std::make_shared<ScratchFile>();
+    constexpr std::size_t block_size = 1 << 18;  // httplib hands over 4 KB at a time, which is slow to write
+    std::string block;
     const bool is_whole = read([&](const char* bytes, std::size_t size) {
-        upload->append({bytes, size});
+        if (block.append(bytes, size).size() >= block_size) {
+            upload->append(block);
+            block.clear();
+        }
         return true;
     });
+    upload->append(block);
     if (!is_whole) throw Error("the upload broke off");
     Settings settings = settings_of(request.params);
     // The upload has no name of its own, and a transcription that is opened again keeps its title.
