@@ -65,6 +65,6 @@ int main(int argc, char** argv) {
 #ifdef __SANITIZE_ADDRESS__
     return status;  // to the check for leaks
 #else
-    std::quick_exit(status);  // taking the compiled networks apart would add a twentieth to a MIDI file's time
+    std::quick_exit(status);  // without taking the compiled networks apart
 #endif
 }

@@ -13,16 +13,18 @@ using Node = pugi::xml_node;
 
 bool is_a_stop(Node sign) { return std::string_view(sign.attribute("type").value()) == "stop"; }
 
+/// "key", "clef2", "octave-shift1".
+std::string numbered_name(Node node) { return std::string(node.name()) + node.attribute("number").value(); }
+
 }  // namespace
 
 void Sections::Part::pass(Node bar) {
-    for (const Node attribute : bar.child("attributes"))
-        attributes[std::string(attribute.name()) + attribute.attribute("number").value()] = attribute;
+    for (const Node attribute : bar.child("attributes")) attributes[numbered_name(attribute)] = attribute;
     for (const Node direction : bar.children("direction")) {
         const Node sign = direction.child("direction-type").first_child();
         const std::string name = sign.name();
         if (name != "pedal" && name != "octave-shift") continue;
-        const std::string line = name + sign.attribute("number").value();
+        const std::string line = numbered_name(sign);
         lines[line] = direction;
         if (is_a_stop(sign)) lines.erase(line);
     }
@@ -33,8 +35,7 @@ void Sections::Part::restate(Node bar) const {
     Node all = bar.prepend_child("attributes");
     for (const std::string name : {"divisions", "key", "time", "staves", "clef1", "clef2", "transpose"}) {
         const auto standing = attributes.find(name);
-        const Node own = changed.find_child(
-            [&](Node node) { return name == std::string(node.name()) + node.attribute("number").value(); });
+        const Node own = changed.find_child([&](Node node) { return name == numbered_name(node); });
         if (!own.empty()) {
             all.append_copy(own);
         } else if (standing != attributes.end()) {
@@ -74,9 +75,9 @@ std::string Sections::next() {
     const int wanted = notes_before_[first_] + notes_a_section_;
     is_done_ = notes_before_.back() < wanted + notes_a_section_ / 2;
     if (is_done_ && first_ == 0) return musicxml_;
-    end_ = static_cast<int>(std::ranges::lower_bound(notes_before_, wanted) - notes_before_.begin());
-    is_done_ |= end_ + 1 >= count(notes_before_);
-    if (is_done_) end_ = count(notes_before_) - 1;
+    int end = static_cast<int>(std::ranges::lower_bound(notes_before_, wanted) - notes_before_.begin());
+    is_done_ |= end + 1 >= count(notes_before_);
+    if (is_done_) end = count(notes_before_) - 1;
 
     pugi::xml_document section;
     Node score = section.append_child("score-partwise");
@@ -88,7 +89,7 @@ std::string Sections::next() {
     for (const Part& part : parts_) {
         Node copy = score.append_child("part");
         copy.append_copy(part.bars.front().parent().attribute("id"));
-        for (int bar = first_; bar < end_; ++bar) copy.append_copy(part.bars[bar]);
+        for (int bar = first_; bar < end; ++bar) copy.append_copy(part.bars[bar]);
         if (first_ > 0) part.restate(copy.first_child());
     }
     std::ostringstream text;

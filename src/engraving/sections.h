@@ -39,7 +39,6 @@ private:
     std::vector<int> notes_before_{0};  // each bar, and the end
     std::vector<int> ties_into_{0};     // likewise
     int first_ = 0;
-    int end_ = 0;
     bool is_done_ = false;
 };
 

@@ -20,8 +20,7 @@ ov::Core& core() {
     return shared;
 }
 
-/// Ties a compiled network to what it was made from and for, and shows any damage. OpenVINO's own cache checks only
-/// a file's date, and is not written whole or not at all.
+/// Ties a compiled network to what it was made from and for, and shows any damage.
 std::string seal_of(std::string_view origin, std::string_view compiled) {
     const std::hash<std::string_view> hash;
     return fmt::format("{:016x}{:016x}", hash(origin), hash(compiled));

@@ -57,7 +57,7 @@ public:
     std::span<const float> flush() { return resampler_ ? convert(nullptr, 0) : std::span<const float>(); }
 
 private:
-    /// A resampler keeps its filters if the rates stay, and making them costs as much as decoding a short file.
+    /// A resampler keeps its filters if the rates stay, so the next file need not make them again.
     static Owned<SwrContext, swr_free>& spare() {
         thread_local Owned<SwrContext, swr_free> resampler;
         return resampler;
