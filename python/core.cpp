@@ -19,6 +19,7 @@
 #include "formats/text.h"
 #include "formats/wav.h"
 #include "platform/installation.h"
+#include "platform/memory.h"
 #include "platform/scratch_file.h"
 
 namespace earscore {
@@ -72,7 +73,10 @@ void add_outputs(nb::class_<Result>& result, const std::vector<Format>& formats,
             const nb::gil_scoped_release released;
             return bytes_of(self, parse_format(format, formats), extra...);
         }();
-        return nb::bytes(bytes.data(), bytes.size());
+        nb::bytes copy(nullptr, bytes.size());
+        prefer_huge_pages(copy.data(), copy.size());
+        bytes.copy(PyBytes_AsString(copy.ptr()), bytes.size());
+        return copy;
     });
     result.def(
         "save",

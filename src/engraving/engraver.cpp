@@ -60,10 +60,11 @@ std::string to_svg(const std::string& musicxml) {
                     R"(<rect width="100%" height="100%" fill="white"/>)",
                     page_width / 10, height / 10, page_width, height);
     for (std::size_t page = 0; page < pages.size(); ++page) {
-        svg += fmt::format("\n<svg y=\"{}\" width=\"{}\" height=\"{}\">{}</svg>", page * page_height, page_width,
-                           page_height, pages[page]);
+        fmt::format_to(std::back_inserter(svg), "\n<svg y=\"{}\" width=\"{}\" height=\"{}\">{}</svg>",
+                       page * page_height, page_width, page_height, pages[page]);
     }
-    return svg + "\n</svg>\n";
+    svg += "\n</svg>\n";
+    return svg;
 }
 
 std::string to_pdf(const std::string& musicxml) { return draw_pdf(engrave(musicxml, false), true); }

@@ -12,12 +12,47 @@
 #include "formats/text.h"
 #include "music/roll.h"
 #include "music/statistics.h"
+#include "platform/memory.h"
 
 namespace earscore {
 namespace {
 
 constexpr std::string_view npy_magic("\x93NUMPY\x01\x00", 8);
 constexpr std::size_t npy_preamble = 10;
+
+using KeyRow = std::array<float, piano_keys>;
+
+/// A row for each `roll_step`, from the network's frames or else from the notes.
+class Probabilities {
+public:
+    explicit Probabilities(const Transcription& transcription)
+        : heard_(transcription.frames.sounding),
+          roll_(heard_.empty() ? roll_of(sustained_notes(transcription.performance)) : Roll()),
+          first_heard_(heard_.empty() ? roll_.size() : std::lround(transcription.frames.start / roll_step)) {}
+
+    std::size_t rows() const { return first_heard_ + 2 * heard_.size() / piano_keys; }
+
+    KeyRow operator[](std::size_t row) const {
+        static_assert(frame_period == 2 * roll_step);
+        KeyRow keys{};
+        if (row < roll_.size()) {
+            for (int key = 0; key < piano_keys; ++key) keys.at(key) = roll_[row][lowest_piano_key + key] ? 1 : 0;
+        } else if (row >= first_heard_) {
+            const auto frame = [&](std::size_t at) {
+                return heard_.subspan(std::min((at - first_heard_) / 2 * piano_keys, heard_.size() - piano_keys),
+                                      piano_keys);
+            };
+            std::ranges::transform(frame(row), frame(row + 1), keys.begin(),
+                                   [](float a, float b) { return (a + b) / 2; });
+        }
+        return keys;
+    }
+
+private:
+    std::span<const float> heard_;
+    Roll roll_;
+    std::size_t first_heard_;
+};
 
 }  // namespace
 
@@ -41,36 +76,25 @@ std::string to_mirex(const Transcription& transcription) {
 }
 
 std::vector<float> pitch_probabilities(const Transcription& transcription) {
-    const Frames& frames = transcription.frames;
-    if (frames.sounding.empty()) {
-        const Roll roll = roll_of(sustained_notes(transcription.performance));
-        std::vector<float> rows;
-        rows.reserve(roll.size() * piano_keys);
-        for (const auto& pitches : roll) {
-            for (int key = 0; key < piano_keys; ++key) rows.push_back(pitches[lowest_piano_key + key] ? 1 : 0);
-        }
-        return rows;
-    }
-    std::vector<float> rows(std::lround(frames.start / roll_step) * piano_keys);
-    static_assert(frame_period == 2 * roll_step);
-    rows.reserve(rows.size() + 2 * frames.sounding.size());
-    for (std::size_t at = 0; at < frames.sounding.size(); at += piano_keys) {
-        const auto frame = std::span(frames.sounding).subspan(at, piano_keys);
-        const auto next =
-            std::span(frames.sounding).subspan(std::min(at + piano_keys, frames.sounding.size() - piano_keys));
-        rows.insert(rows.end(), frame.begin(), frame.end());
-        for (int key = 0; key < piano_keys; ++key) rows.push_back((frame[key] + next[key]) / 2);
-    }
+    const Probabilities probabilities(transcription);
+    std::vector<float> rows;
+    rows.reserve(probabilities.rows() * piano_keys);
+    for (std::size_t row = 0; row < probabilities.rows(); ++row)
+        std::ranges::copy(probabilities[row], std::back_inserter(rows));
     return rows;
 }
 
 std::string to_npy(const Transcription& transcription) {
     constexpr char header_size = 128 - npy_preamble;
-    const std::vector<float> rows = pitch_probabilities(transcription);
+    const Probabilities probabilities(transcription);
     const std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                           rows.size() / piano_keys, piano_keys);
+                                           probabilities.rows(), piano_keys);
     std::string bytes = fmt::format("{}{}{}{:<{}}\n", npy_magic, header_size, '\0', header, header_size - 1);
-    return bytes.append(reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(float));
+    bytes.reserve(bytes.size() + probabilities.rows() * sizeof(KeyRow));
+    prefer_huge_pages(bytes.data(), bytes.capacity());
+    for (std::size_t row = 0; row < probabilities.rows(); ++row)
+        bytes.append(reinterpret_cast<const char*>(probabilities[row].data()), sizeof(KeyRow));
+    return bytes;
 }
 
 bool is_npy(std::string_view start) { return start.starts_with(npy_magic.substr(0, 6)); }
@@ -111,7 +135,7 @@ Table read_mirex(std::string_view text) {
     for (int i = 0, row = 0; i < count(lines); ++i) {
         const TextRow& line = lines[i];
         const Seconds time = line.number(0);
-        std::array<float, piano_keys> keys{};
+        KeyRow keys{};
         for (std::size_t cell = 1; cell < line.cells.size() && !line.cells[cell].empty(); ++cell) {
             const double key = 69 + 12 * std::log2(std::max(1.0, line.number(cell)) / 440) - lowest_piano_key;
             if (key > -0.5 && key < piano_keys - 0.5) keys.at(nearest(key)) = 1;

@@ -83,7 +83,8 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
     });
     server.Post(R"(/api/export/(\w{1,10}))", [&](const Request& request, Response& response) {
         const Format format = parse_format(request.matches[1].str(), Outputs::formats());
-        response.set_content(answer_export(request.body, format, request.params, models), "application/octet-stream");
+        response.body = answer_export(request.body, format, request.params, models);  // `set_content` would copy it
+        response.set_header("Content-Type", "application/octet-stream");
     });
     server.Post(R"(/api/explain/(\d{1,7}))", [&](const Request& request, Response& response) {
         response.set_content(answer_explain(request.body, std::stoi(request.matches[1]), models), json_type);

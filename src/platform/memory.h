@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace earscore {
+
+/// For memory that is about to be filled. With small pages, touching 100 MB takes longer than computing it.
+void prefer_huge_pages(const void* start, std::size_t size);
+
+}  // namespace earscore
