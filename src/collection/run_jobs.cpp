@@ -58,7 +58,7 @@ Outcome run_job(const Job& job, const Models& models, Settings settings,
     try {
         // An input that cannot be read is the first thing to know.
         if (std::error_code error; !std::filesystem::is_directory(job.input, error) && !is_stream(job.input))
-            kind_of(job.input);
+            read_file(job.input, 1);
         if (!job.obstacle.empty()) throw Error(job.obstacle);
         std::vector inputs{job.input};
         inputs.insert(inputs.end(), others.begin(), others.end());

@@ -68,11 +68,7 @@ Annotation read_midi_annotation(const fs::path& path, Side side) {
 class NoteTable {
 public:
     explicit NoteTable(const TextRow& header) {
-        for (std::size_t column = 0; column < header.cells.size(); ++column) {
-            std::string name = lower_case(header.cells[column]);
-            std::ranges::replace(name, ' ', '_');
-            columns_[name] = column;
-        }
+        for (std::size_t column = 0; column < header.cells.size(); ++column) columns_[header.name(column)] = column;
     }
 
     bool has(const std::string& name) const { return columns_.contains(name); }

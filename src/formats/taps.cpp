@@ -9,6 +9,7 @@ namespace earscore {
 namespace {
 
 constexpr Seconds quickest_taps = 0.02;
+constexpr Seconds slowest_taps = 60;  // on average
 
 /// "db" as in ASAP, "downbeat", 1 as a flag or as the count in the bar, and "12.1" as Sonic Visualiser numbers beats.
 bool marks_downbeat(std::string_view typed) {
@@ -20,7 +21,7 @@ bool marks_downbeat(std::string_view typed) {
 /// The first of a header's columns whose name begins with one of these words.
 std::optional<std::size_t> column_named(const TextRow& header, std::initializer_list<std::string_view> words) {
     for (std::size_t column = 0; column < header.cells.size(); ++column) {
-        const std::string name = lower_case(header.cells[column]);
+        const std::string name = header.name(column);
         if (std::ranges::any_of(words, [&](std::string_view word) { return name.starts_with(word); })) return column;
     }
     return std::nullopt;
@@ -58,6 +59,8 @@ std::vector<Tap> parse_taps(std::string_view text) {
         if (taps.empty() || time > taps.back().time + quickest_taps) taps.push_back({time, marks_downbeat(last_label)});
     }
     if (taps.size() < 2) throw Error("holds fewer than two beats; give a time in seconds on each line");
+    if (taps.back().time - taps.front().time > slowest_taps * static_cast<double>(taps.size() - 1))
+        throw Error("the beats are minutes apart; give their times in seconds");
     // Taps that are merely numbered 1, 2, 3 to the end say nothing about bars.
     if (last_label == std::to_string(taps.size())) taps.front().downbeat = false;
     return taps;

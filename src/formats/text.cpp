@@ -40,15 +40,23 @@ bool is_a_comment(std::string_view line) {
            std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
 }
 
-/// By the last row, which is never a title. Where no number has a point, a comma is a decimal one.
+/// As in "onset,pitch" or "3,db". A title would have a space there.
+bool has_word_after_comma(std::string_view row) {
+    const std::size_t comma = row.find(',');
+    return comma != std::string_view::npos && comma + 1 < row.size() &&
+           std::isalpha(static_cast<unsigned char>(row[comma + 1])) != 0;
+}
+
+/// By the last row, which is never a title. Where nothing shows otherwise, a comma is a decimal one.
 char separator_of(std::string_view text) {
     const std::string_view rows = trimmed(text, " \n");
     const std::string_view last = rows.substr(rows.rfind('\n') + 1);
     for (const char separator : {'\t', ';'}) {
         if (last.find(separator) != std::string_view::npos) return separator;
     }
-    const bool commas_separate =
-        std::ranges::count(last, ',') > 1 || rows.substr(rows.size() / 2).find('.') != std::string_view::npos;
+    const bool commas_separate = std::ranges::count(last, ',') > 1 || has_word_after_comma(last) ||
+                                 has_word_after_comma(rows.substr(0, rows.find('\n'))) ||
+                                 rows.substr(rows.size() / 2).find('.') != std::string_view::npos;
     return last.find(',') != std::string_view::npos && commas_separate ? ',' : ' ';
 }
 
@@ -115,6 +123,17 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 bool TextRow::is_number(std::size_t column) const { return column < cells.size() && to_number(cells[column]); }
+
+std::string TextRow::name(std::size_t column) const {
+    std::string name = lower_case(cells.at(column));
+    std::ranges::replace(name, ' ', '_');
+    const std::size_t bracket = name.find_first_of("([");
+    if (bracket == std::string::npos || bracket == 0) return name;
+    const std::string unit = name.substr(bracket + 1, name.size() - bracket - 2);
+    if (unit == "s" || unit.starts_with("sec") || unit == "midi")
+        name.resize(name.find_last_not_of('_', bracket - 1) + 1);
+    return name;
+}
 
 double TextRow::number(std::size_t column) const {
     const std::string cell = column < cells.size() ? cells[column] : "";

@@ -125,13 +125,29 @@ def test_folders_are_paired_by_name_into_a_table(earscore, tmp_path):
 
 def test_columns_are_found_by_their_names_as_people_type_them(earscore, tmp_path):
     (tmp_path / "plain.tsv").write_text("onset\tpitch\thand\tkey_fifths\n1\t60\tright\t2\n")
-    (tmp_path / "typed.tsv").write_text("Key Fifths\tHand\tPitch\tOnset\n2\tRight\t60\t1\n")
+    (tmp_path / "typed.tsv").write_text("Key Fifths\tHand\tPitch [MIDI]\tOnset (s)\n2\tRight\t60\t1\n")
     figures = json.loads(earscore("evaluate", "typed.tsv", "plain.tsv", "--json").stdout)["mean"]
     assert (figures["hand"], figures["key"]) == (1, 1)
     (tmp_path / "plain.txt").write_text("1 db\n2 b\n3 db\n")
     (tmp_path / "typed.csv").write_text("Downbeat,No.,Time (s)\n1,1,1.0\n0,2,2.0\n1,3,3.0\n")
     figures = json.loads(earscore("evaluate", "typed.csv", "plain.txt", "--json").stdout)["mean"]
     assert (figures["beat_f"], figures["downbeat_f"]) == (1, 1)
+
+
+def test_two_columns_of_whole_numbers_are_not_taken_for_decimal_commas(earscore, tmp_path):
+    (tmp_path / "plain.tsv").write_text("onset\tpitch\n1\t60\n2\t62\n")
+    (tmp_path / "typed.csv").write_text("onset,pitch\n1,60\n2,62\n")
+    assert json.loads(earscore("evaluate", "typed.csv", "plain.tsv", "--json").stdout)["mean"]["onset_f1"] == 1
+    (tmp_path / "plain.txt").write_text("1 db\n2 b\n3 db\n")
+    (tmp_path / "beats.csv").write_text("1,db\n2,b\n3,db\n")
+    assert json.loads(earscore("evaluate", "beats.csv", "plain.txt", "--json").stdout)["mean"]["downbeat_f"] == 1
+
+
+def test_times_in_another_unit_are_not_taken_for_seconds(earscore, tmp_path):
+    (tmp_path / "notes.csv").write_text("Onset (ms),Pitch\n500,60\n1000,62\n")
+    assert "header row with onset" in earscore("evaluate", "notes.csv", "notes.csv", status=1).stderr
+    (tmp_path / "beats.txt").write_text("500\n1000\n1500\n")
+    assert "give their times in seconds" in earscore("evaluate", "beats.txt", "beats.txt", status=1).stderr
 
 
 def test_a_spreadsheets_error_is_not_taken_for_a_comment(earscore, tmp_path):
