@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -18,6 +19,8 @@ from long_inputs import piano_audio, piano_score
 from material import ROOT, Material
 
 FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "json", "tsv", "txt", "npy", "png"]
+ALIGNMENT_FORMATS = ["tsv", "json", "mid", "txt", "svg", "pdf", "png", "wav"]
+EXPLANATION_FORMATS = ["json", "tsv", "svg", "pdf", "png"]
 INTERFACES = ["Command", "C++", "Python", "Page"]
 Timer = Callable[[], float]
 Task = list[Timer]  # for the first so many interfaces
@@ -38,6 +41,13 @@ def command(*arguments: str | Path, given: Path | None = None) -> Timer:
             subprocess.run([EARSCORE, *arguments], stdin=source, check=True, capture_output=True)
 
     return timed(run)
+
+
+def link(folder: Path, sources: dict[str, str | Path]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name, source in sources.items():
+        (folder / name).symlink_to(source)
 
 
 @contextmanager
@@ -81,14 +91,34 @@ class Bench:
             lambda: timed(partial(on_the_page, source.read_bytes()))(),
         ]
 
+    def outputs(self, formats: list[str]) -> list[str]:
+        return ["--force", *(f"--output={self.material.work}/timed.{format}" for format in formats)]
+
     def analysis(self, stored: Path, name: str, draws: int, *only: str) -> Task:
         import earscore
 
+        def in_python() -> list[bytes]:
+            result = earscore.explain(name, stored, draws=draws, only=only)  # type: ignore[arg-type]
+            return [result.to_bytes(format) for format in EXPLANATION_FORMATS]
+
+        options = [f"--draws={draws}", *(f"--only={one}" for one in only), *self.outputs(EXPLANATION_FORMATS)]
         return [
-            command("explain", name, stored, "--draws", str(draws), *(f"--only={one}" for one in only)),
+            command("explain", name, stored, *options),
             self.library("explain", name, stored, str(draws), *only),
-            timed(lambda: earscore.explain(name, stored, draws=draws, only=only)),  # type: ignore[arg-type]
+            timed(in_python),
         ]
+
+    def training(self, audio: Path, score: Path, work: Path) -> Task:
+        """With next to no minutes, so that what is timed is labelling, loading, saving and checking."""
+        pieces, out, quartet = work / "pieces", work / "model", self.material.shared / "data/recordings/bach10_01"
+        link(pieces, {"a.wav": audio, "a.mid": score, "b.opus": f"{quartet}_mix.opus", "b.mid": f"{quartet}.score.mid"})
+
+        def afresh(timer: Timer) -> float:
+            shutil.rmtree(out, ignore_errors=True)
+            return timer()
+
+        timers = command("train", pieces, "-o", out, "--minutes=0.01"), self.library("train", pieces, out, "0.01")
+        return [partial(afresh, timer) for timer in timers]
 
     def tasks(self, seconds: int) -> dict[str, Task]:
         import earscore
@@ -97,10 +127,7 @@ class Bench:
         work = self.material.work / f"interfaces-{seconds}"
         stored, played, pair = work / "take.json", work / "take.mid", work / "pair"
         earscore.transcribe(audio).save(stored, played, force=True)
-        pair.mkdir(exist_ok=True)
-        for source in (audio, score):
-            (pair / f"take{source.suffix}").unlink(missing_ok=True)
-            (pair / f"take{source.suffix}").symlink_to(source)
+        link(pair, {"take.wav": audio, "take.mid": score})
         return {
             "Audio to MusicXML": self.transcription(audio, "musicxml"),
             "Audio to PDF": self.transcription(audio, "pdf"),
@@ -122,9 +149,9 @@ class Bench:
             "`explain influence`": self.analysis(stored, "influence", 100),
             "`explain omission`": self.analysis(stored, "omission", 1),
             "`align`": [
-                command("align", audio, score, "-fo", work / "aligned.tsv"),
+                command("align", audio, score, *self.outputs(ALIGNMENT_FORMATS)),
                 self.library("align", audio, score),
-                timed(lambda: earscore.align(audio, score).to_bytes("tsv")),
+                timed(lambda: list(map(earscore.align(audio, score).to_bytes, ALIGNMENT_FORMATS))),
             ],
             "`evaluate`": [
                 command("evaluate", stored, played),
@@ -132,6 +159,7 @@ class Bench:
                 timed(lambda: earscore.evaluate(stored, played)),
             ],
             "`dataset`": [command("dataset", pair, "-fo", work / "set"), self.library("dataset", pair, work / "set")],
+            "`train`, beyond its minutes": self.training(audio, score, work),
             "`listen`": [command("listen", given=audio)],
         }
 

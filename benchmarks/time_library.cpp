@@ -26,18 +26,27 @@ void write(const Words& words, const Models& models) {
 
 /// The analysis, the input, the draws, and any perturbations.
 void analyse(const Words& words, const Models& models) {
-    explain(parse_analysis(words.at(0)), {transcribe(words.at(1), models)}, models,
-            {.draws = std::stoi(words.at(2)), .only = {words.begin() + 3, words.end()}});
+    const Explanation explanation =
+        explain(parse_analysis(words.at(0)), {transcribe(words.at(1), models)}, models,
+                {.draws = std::stoi(words.at(2)), .only = {words.begin() + 3, words.end()}});
+    for (const Format format : explanation_formats()) to_bytes(explanation, format);
+}
+
+/// The recording and the score.
+void write_alignment(const Words& words, const Models& models) {
+    const Alignment alignment = align(words.at(0), words.at(1), models);
+    for (const Format format : alignment_formats()) to_bytes(alignment, format);
 }
 
 double seconds_of(const std::string& warm_up, const std::string& task, const Words& words) {
     const Models models;
     const std::map<std::string, std::function<void()>> tasks{
         {"transcribe", [&] { write(words, models); }},
-        {"align", [&] { to_bytes(align(words.at(0), words.at(1), models), Format::tsv); }},
+        {"align", [&] { write_alignment(words, models); }},
         {"evaluate", [&] { evaluate(words.at(0), words.at(1)); }},
         {"bar", [&] { explain_bar(transcribe(words.at(0), models), 1, models); }},
         {"explain", [&] { analyse(words, models); }},
+        {"train", [&] { train_hearing(words.at(0), words.at(1), {.minutes = std::stod(words.at(2))}); }},
         {"dataset", [&] { make_dataset(words.at(0), words.at(1), models, {.force = true}); }}};
     write({warm_up, "pdf"}, models);
     const auto began = std::chrono::steady_clock::now();
