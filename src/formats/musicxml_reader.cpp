@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <pugixml.hpp>
 
 #include "earscore/error.h"
@@ -14,6 +15,7 @@ using Node = pugi::xml_node;
 
 constexpr double longest_length = 1e4;  // quarters
 constexpr int most_passes = 100;
+constexpr int every_staff = 0;
 
 double number_in(Node node, double low, double high, double otherwise) {
     const double value = to_number(node.child_value()).value_or(otherwise);
@@ -73,11 +75,18 @@ private:
         return number_in(node.child("duration"), 0, longest_length * divisions_, 0) / divisions_;
     }
 
+    int transposition_of(Node note) const {
+        const auto own = transpositions_.find(note.child("staff").text().as_int(1));
+        return own == transpositions_.end() ? transpositions_.at(every_staff) : own->second;
+    }
+
     void read_attributes(Node attributes) {
         divisions_ = number_in(attributes.child("divisions"), 1e-3, 1e9, divisions_);
-        if (const Node transpose = attributes.child("transpose")) {
-            transposition_ = nearest(number_in(transpose.child("chromatic"), -48, 48, 0) +
-                                     12 * number_in(transpose.child("octave-change"), -4, 4, 0));
+        for (const Node transpose : attributes.children("transpose")) {
+            const int staff = transpose.attribute("number").as_int(every_staff);
+            if (staff == every_staff) transpositions_.clear();
+            transpositions_[staff] = nearest(number_in(transpose.child("chromatic"), -48, 48, 0) +
+                                             12 * number_in(transpose.child("octave-change"), -4, 4, 0));
         }
         TimeSignature signature{0, nearest(number_in(attributes.child("time").child("beat-type"), 1, 32, 4))};
         for (const int beats : numbers_in(attributes.child("time").child_value("beats"))) signature.numerator += beats;
@@ -94,7 +103,7 @@ private:
         const std::size_t step = std::string_view("C.D.EF.G.A.B").find(*pitch.child_value("step"));
         if (step == std::string_view::npos || !note.child("cue").empty()) return;  // or a rest, or a drum
         const int key = 12 * (nearest(number_in(pitch.child("octave"), -1, 10, 4)) + 1) + static_cast<int>(step) +
-                        nearest(number_in(pitch.child("alter"), -4, 4, 0)) + transposition_;
+                        nearest(number_in(pitch.child("alter"), -4, 4, 0)) + transposition_of(note);
         const auto is_tied = [&](const char* type) {
             return !note.find_child_by_attribute("tie", "type", type).empty() ||
                    !note.child("notations").find_child_by_attribute("tied", "type", type).empty();
@@ -142,7 +151,7 @@ private:
 
     int part_;
     double divisions_ = 1;
-    int transposition_ = 0;
+    std::map<int, int> transpositions_{{every_staff, 0}};
     TimeSignature signature_;
     std::vector<int> ending_;
     double now_ = 0;
@@ -163,7 +172,9 @@ PrintedScore read_musicxml(std::string_view bytes) {
     if (!by_part && std::string_view(root.name()) != "score-timewise") throw Error("the XML is not a MusicXML score");
 
     PrintedScore score;
+    std::map<std::string_view, int> listed;
     for (const Node part : root.child("part-list").children("score-part")) {
+        listed.emplace(part.attribute("id").value(), count(score.parts));
         score.parts.push_back({nearest(number_in(part.child("midi-instrument").child("midi-program"), 1, 128, 1)) - 1,
                                clean_text(part.child_value("part-name"))});
     }
@@ -172,7 +183,9 @@ PrintedScore read_musicxml(std::string_view bytes) {
     for (const Node outer : root.children(by_part ? "part" : "measure")) {
         int inner_index = 0;
         for (const Node inner : outer.children(by_part ? "measure" : "part")) {
-            const int part = by_part ? outer_index : inner_index;
+            const auto named = listed.find((by_part ? outer : inner).attribute("id").value());
+            const int place = by_part ? outer_index : inner_index;
+            const int part = named == listed.end() ? place : named->second;
             const int bar = by_part ? inner_index : outer_index;
             while (part >= count(readers)) readers.emplace_back(count(readers));
             if (bar >= count(score.bars)) {

@@ -63,5 +63,31 @@ TEST(MusicXml, ATimewiseScoreIsRead) {
     EXPECT_EQ(std::pair(score.notes[3].onset, score.notes[3].part), std::pair(4.0, 1));
 }
 
+std::string middle_c(int staff) {
+    return fmt::format(
+        "<note><pitch><step>C</step><octave>4</octave></pitch><duration>1</duration><staff>{}</staff></note>", staff);
+}
+
+TEST(MusicXml, ATranspositionOfOneStaffLeavesTheOthers) {
+    const auto bar = [](const char* number, int semitones) {
+        return fmt::format(
+            "<measure><attributes><transpose {}><chromatic>{}</chromatic></transpose></attributes>{}{}</measure>",
+            number, semitones, middle_c(1), middle_c(2));
+    };
+    const std::string part = "<part>" + bar("number='2'", -2) + bar("", 3) + "</part>";
+    std::vector<int> pitches;
+    for (const ScoreNote& note : unfold(read_musicxml("<score-partwise>" + part + "</score-partwise>")).notes)
+        pitches.push_back(note.pitch);
+    EXPECT_EQ(pitches, (std::vector{60, 58, 63, 63}));
+}
+
+TEST(MusicXml, PartsAreKnownByTheirIdsWhereverTheyStand) {
+    const std::string list = "<part-list><score-part id='a'/><score-part id='b'/></part-list>";
+    const std::string bar = "<measure><part id='b'>" + middle_c(1) + "</part></measure>";
+    const UnfoldedScore score = unfold(read_musicxml("<score-timewise>" + list + bar + "</score-timewise>"));
+    ASSERT_EQ(score.notes.size(), 1U);
+    EXPECT_EQ(score.notes[0].part, 1);
+}
+
 }  // namespace
 }  // namespace earscore
