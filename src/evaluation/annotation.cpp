@@ -8,6 +8,7 @@
 #include "formats/names.h"
 #include "formats/pitch_frames.h"
 #include "formats/text.h"
+#include "formats/text_table.h"
 #include "music/statistics.h"
 #include "notation/staff.h"
 #include "rhythm/true_grid.h"

@@ -9,7 +9,7 @@
 #include "earscore/error.h"
 #include "earscore/formats.h"
 #include "earscore/hearing.h"
-#include "formats/text.h"
+#include "formats/text_table.h"
 #include "music/roll.h"
 #include "music/statistics.h"
 #include "platform/memory.h"

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace earscore {
 
@@ -23,6 +22,9 @@ std::string as_utf8(std::string_view bytes);
 /// A file's name as the title of its music.
 std::string title_of(const std::filesystem::path& path);
 
+/// Without any of the `junk` letters at its ends.
+std::string_view trimmed(std::string_view text, std::string_view junk);
+
 /// Of the ASCII letters.
 std::string lower_case(std::string_view text);
 
@@ -33,20 +35,5 @@ std::string read_file(const std::filesystem::path& path, std::size_t most);
 
 /// With a decimal point or comma, whatever the locale.
 std::optional<double> to_number(std::string_view text);
-
-struct TextRow {
-    int line = 0;  ///< from 1
-    std::vector<std::string> cells;
-
-    /// Decimal commas are understood. Throws `Error`, naming the line, if the cell is missing or no number.
-    double number(std::size_t column) const;
-    bool is_number(std::size_t column) const;
-    /// A header's cell in lower case, with underscores for spaces, and without a unit such as "(s)" or "[MIDI]".
-    std::string name(std::size_t column) const;
-};
-
-/// A table as programs and spreadsheets save it: cells between tabs, semicolons, commas or spaces, perhaps in quotes.
-/// Empty rows and comments (#) are left out.
-std::vector<TextRow> read_text_table(std::string_view text);
 
 }  // namespace earscore

@@ -9,6 +9,7 @@
 #include "formats/folders.h"
 #include "formats/json_layout.h"
 #include "formats/text.h"
+#include "formats/text_table.h"
 #include "music/statistics.h"
 
 namespace earscore {
