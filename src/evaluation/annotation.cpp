@@ -3,6 +3,7 @@
 #include <map>
 
 #include "earscore/formats.h"
+#include "earscore/hints.h"
 #include "formats/input_kind.h"
 #include "formats/midi_reader.h"
 #include "formats/names.h"
@@ -68,11 +69,17 @@ Annotation read_midi_annotation(const fs::path& path, Side side) {
 
 class NoteTable {
 public:
-    explicit NoteTable(const TextRow& header) {
+    explicit NoteTable(const TextRow& header) : width_(header.cells.size()) {
         for (std::size_t column = 0; column < header.cells.size(); ++column) columns_[header.name(column)] = column;
     }
 
     bool has(const std::string& name) const { return columns_.contains(name); }
+
+    /// R numbers the rows without giving that column a name, so each name stands over the wrong column.
+    void check_width(const TextRow& row) const {
+        if (row.cells.size() > width_ && !row.cells[width_].empty())
+            throw Error("line " + std::to_string(row.line) + ": there are more cells than the header has names");
+    }
 
     AnnotatedNote read(const TextRow& row) const {
         const auto text = [&](const std::string& name) {
@@ -83,7 +90,8 @@ public:
         };
         const Seconds onset = row.number(columns_.at("onset"));
         const Seconds offset = number("offset").value_or(onset);
-        const double pitch = row.number(columns_.at("pitch"));
+        const bool is_named = text("pitch").find_first_of("ABCDEFGabcdefg") == 0;
+        const double pitch = is_named ? parse_pitch(text("pitch")) : row.number(columns_.at("pitch"));
         if (pitch < 0 || pitch > 127)
             throw Error("line " + std::to_string(row.line) + ": the pitch must be a MIDI number from 0 to 127");
         if (onset < 0 || offset < onset || offset > 1e6)
@@ -103,6 +111,7 @@ public:
     }
 
 private:
+    std::size_t width_;
     std::map<std::string, std::size_t> columns_;
 };
 
@@ -112,6 +121,7 @@ Annotation read_table_annotation(const fs::path& path) {
     bool names_notes = false;
     for (const TextRow& row : read_text_table(read_file(path))) {
         if (table) {
+            if (annotation.notes.empty()) table->check_width(row);
             annotation.notes.push_back(table->read(row));
         } else if (const NoteTable header(row); header.has("onset") && header.has("pitch")) {
             table = header;

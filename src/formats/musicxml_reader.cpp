@@ -163,7 +163,9 @@ private:
 PrintedScore read_musicxml(std::string_view bytes) {
     const std::string text = bytes.starts_with("PK") ? unpack_mxl(bytes) : std::string(bytes);
     pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
+    const pugi::xml_parse_result result =
+        document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata);
+    if (!result) {
         const auto line = std::count(text.begin(), text.begin() + std::min(result.offset, std::ssize(text)), '\n') + 1;
         throw Error("the XML is not well formed (line " + std::to_string(line) + ": " + result.description() + ")");
     }

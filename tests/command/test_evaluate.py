@@ -143,6 +143,17 @@ def test_two_columns_of_whole_numbers_are_not_taken_for_decimal_commas(earscore,
     assert json.loads(earscore("evaluate", "beats.csv", "plain.txt", "--json").stdout)["mean"]["downbeat_f"] == 1
 
 
+def test_pitches_may_be_given_by_name(earscore, tmp_path):
+    (tmp_path / "plain.tsv").write_text("onset\tpitch\n1\t60\n2\t70\n")
+    (tmp_path / "typed.csv").write_text("Pitch,Onset\nC4,1\nBb4,2\n")
+    assert json.loads(earscore("evaluate", "typed.csv", "plain.tsv", "--json").stdout)["mean"]["onset_f1"] == 1
+
+
+def test_a_column_without_a_name_does_not_shift_the_others(earscore, tmp_path):
+    (tmp_path / "r.txt").write_text('"onset" "pitch"\n"1" 0.5 60\n"2" 1.5 62\n')
+    assert "line 2: there are more cells than the header" in earscore("evaluate", "r.txt", "r.txt", status=1).stderr
+
+
 def test_times_in_another_unit_are_not_taken_for_seconds(earscore, tmp_path):
     (tmp_path / "notes.csv").write_text("Onset (ms),Pitch\n500,60\n1000,62\n")
     assert "header row with onset" in earscore("evaluate", "notes.csv", "notes.csv", status=1).stderr

@@ -76,5 +76,26 @@ TEST(HintText, TheOthers) {
     EXPECT_THROW(parse_tempo("0"), Error);
 }
 
+TEST(HintText, ASpaceBetweenDigitsDoesNotJoinThem) {
+    for (const char* text : {"1 1/2", "1½", "1 ½", "3/2"}) EXPECT_EQ(parse_beats(text), Fraction(3, 2)) << text;
+    EXPECT_EQ(parse_time_signature("6 8"), (TimeSignature{6, 8}));
+    EXPECT_EQ(parse_tuplets("3 5"), (std::vector{3, 5}));
+    EXPECT_THROW(parse_time("1 30"), Error);
+    EXPECT_THROW(parse_tempo("3 60"), Error);
+}
+
+TEST(HintText, TypesetAndSpokenFormsAreUnderstood) {
+    for (const char* text : {"¾", "3⁄4", "3/4 time"})
+        EXPECT_EQ(parse_time_signature(text), (TimeSignature{3, 4})) << text;
+    for (const char* text : {"𝄵", "¢"}) EXPECT_EQ(parse_time_signature(text), (TimeSignature{2, 2})) << text;
+    for (const char* text : {"2 flats", "2♭", "−2", "Bb:maj", "B♭\u00A0major"})
+        EXPECT_EQ(parse_key(text), Key{-2}) << text;
+    EXPECT_EQ(parse_key("3#"), Key{3});
+    EXPECT_EQ(parse_time("1m30s"), 90);
+    EXPECT_EQ(parse_time(".5 sec"), 0.5);
+    EXPECT_EQ(parse_tempo("~120"), 120);
+    EXPECT_THROW(parse_time(""), Error);
+}
+
 }  // namespace
 }  // namespace earscore

@@ -63,6 +63,15 @@ TEST(MusicXml, ATimewiseScoreIsRead) {
     EXPECT_EQ(std::pair(score.notes[3].onset, score.notes[3].part), std::pair(4.0, 1));
 }
 
+TEST(MusicXml, SpaceRoundAValueDoesNotMatter) {
+    const std::string note =
+        "<note><pitch><step>\n D\n</step><octave> 5 </octave></pitch><duration>1</duration></note>";
+    const UnfoldedScore score =
+        unfold(read_musicxml("<score-partwise><part><measure>" + note + "</measure></part></score-partwise>"));
+    ASSERT_EQ(score.notes.size(), 1U);
+    EXPECT_EQ(score.notes[0].pitch, 74);
+}
+
 std::string middle_c(int staff) {
     return fmt::format(
         "<note><pitch><step>C</step><octave>4</octave></pitch><duration>1</duration><staff>{}</staff></note>", staff);
