@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -24,6 +25,8 @@ public:
         is_named_ = file_ < 0;
         if (is_named_) file_ = open(hidden_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
         check(file_ >= 0);
+        // A private file stays private when it is replaced. Only file systems without permissions refuse this.
+        if (struct stat earlier{}; stat(target.c_str(), &earlier) == 0) fchmod(file_, earlier.st_mode & 0777U);
     }
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;

@@ -159,6 +159,12 @@ int parse_instrument(std::string_view text) {
                                                                       {"frenchhorn", "horn"},
                                                                       {"bass", "doublebass"},
                                                                       {"violoncello", "cello"},
+                                                                      {"bbclarinet", "clarinet"},
+                                                                      {"clarinetinbb", "clarinet"},
+                                                                      {"bbtrumpet", "trumpet"},
+                                                                      {"trumpetinbb", "trumpet"},
+                                                                      {"horninf", "horn"},
+                                                                      {"coranglais", "englishhorn"},
                                                                       {"vocals", "voice"}});
     for (const auto& [alias, name] : aliases) {
         if (wanted == alias) wanted = name;

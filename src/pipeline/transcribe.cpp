@@ -67,6 +67,8 @@ Transcription transcribe(const std::filesystem::path& path, const Models& models
                                                             : hear_file(input.path(), models, options);
     transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);
     cut(transcription, options.from, options.to);
+    if (transcription.performance.notes.empty() && (options.from > 0 || options.to < TranscribeOptions().to))
+        throw Error("no pitched notes were found between \"from\" and \"to\"");
     return complete(std::move(transcription), claimed, models, options.hints);
 }
 

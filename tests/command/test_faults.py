@@ -82,6 +82,17 @@ def test_a_full_disk_harms_no_earlier_file(earscore, midi, tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_private_file_stays_private_when_it_is_replaced(earscore, midi, tmp_path):
+    (tmp_path / "a.tsv").touch(0o600)
+    earscore("transcribe", midi, "-fo", "a.tsv")
+    written = (tmp_path / "a.tsv").stat()
+    assert (written.st_mode & 0o777, written.st_size > 0) == (0o600, True)
+
+
+def test_an_excerpt_past_the_end_is_named_as_the_cause(earscore, midi):
+    assert 'between "from" and "to"' in earscore("transcribe", midi, "--from", "9:00", "-o", "a.tsv", status=1).stderr
+
+
 def test_a_folder_that_cannot_be_written_is_named(earscore, midi):
     assert "cannot write /proc/a.pdf" in earscore("transcribe", midi, "-o", "/proc/a.pdf", status=1).stderr
 

@@ -94,6 +94,7 @@ TEST(HintText, TypesetAndSpokenFormsAreUnderstood) {
     EXPECT_EQ(parse_time("1m30s"), 90);
     EXPECT_EQ(parse_time(".5 sec"), 0.5);
     EXPECT_EQ(parse_tempo("~120"), 120);
+    EXPECT_EQ(parse_instrument("Clarinet in B♭"), 71);
     EXPECT_THROW(parse_time(""), Error);
 }
 
