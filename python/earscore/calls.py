@@ -26,8 +26,11 @@ def _as_samples(sound: NDArray[Any]) -> NDArray[np.float32]:
         raise _core.Error(f"an array of shape {sound.shape} does not look like sound")
     if sound.dtype.kind == "f":
         return np.ascontiguousarray(frames, np.float32)
-    limits = np.iinfo(sound.dtype)
-    return np.ascontiguousarray((frames - (limits.min + limits.max + 1) / 2) / limits.max, np.float32)
+    # The type does not tell the depth: a list of 16-bit samples becomes 64-bit integers.
+    bits = max(abs(int(frames.min())), int(frames.max()), 1).bit_length()
+    if sound.dtype.kind == "u":
+        return np.ascontiguousarray((frames - frames.mean()) / 2.0**bits, np.float32)
+    return np.ascontiguousarray(frames / 2.0 ** max(bits, 15), np.float32)
 
 
 class _File:

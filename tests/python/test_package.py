@@ -54,6 +54,9 @@ def test_any_array_of_samples_gives_the_files_notes(samples, tmp_path):
         samples,
         samples.T,
         samples[:, 0] / 32768,
+        samples[:, 0].tolist(),
+        samples.astype(np.int32),
+        samples.astype(np.int32) << 16,
         (samples[:, 1].astype(np.int32) + 32768).astype(np.uint16),
     ):
         assert es.evaluate(es.transcribe(array, 22050), wanted)["onset_f1"] == 1
