@@ -164,7 +164,7 @@ def test_a_click_goes_to_a_bar_and_a_loop_stays_in_it(minuet, hear):
     times = [minuet.wait_for_timeout(200) or float(minuet.inner_text("#clock")[2:]) for _ in range(14)]
     assert max(times) - min(times) == pytest.approx(1.2, abs=0.6)
     assert times != sorted(times)
-    assert minuet.locator("#score .measure").nth(3).locator(".cursor").count() == 1
+    expect(minuet.locator("#score .measure").nth(3).locator(".cursor")).to_have_count(1)
 
 
 def test_why_explains_the_bar_at_the_cursor(minuet):
