@@ -11,7 +11,7 @@ AudioReport read_audio(const std::filesystem::path& path, int rate, const AudioS
     AudioReport report;
     if (std::error_code error; path != "-" && std::filesystem::is_regular_file(path, error)) {
         std::ifstream file(path, std::ios::binary);
-        report.damaged = ends_early(file);
+        report.damaged = misstates_its_end(file);
     }
     module_function<decltype(earscore_decode_audio)>("audio", "earscore_decode_audio")(path, rate, sink, raw_rate,
                                                                                        report);

@@ -24,7 +24,8 @@ AudioReport read_audio(const std::filesystem::path& path, int rate, const AudioS
 /// All of it at once.
 std::vector<float> read_audio(const std::filesystem::path& path, int rate);
 
-/// The same, in the audio module.
+/// The same, in the audio module. If the `report` says damaged already, a WAV file is read to its end, whatever its
+/// header says.
 extern "C" void earscore_decode_audio(const std::filesystem::path& path, int rate, const AudioSink& sink, int raw_rate,
                                       AudioReport& report);
 

@@ -4,7 +4,8 @@
 
 namespace earscore {
 
-/// Whether a WAV or Ogg file ends before it says it does. FFmpeg takes what is left of these for the whole.
-bool ends_early(std::istream& file);
+/// Whether a WAV or Ogg file ends before it says it does, or a WAV file goes on after that, as when a recorder lost
+/// power. FFmpeg notices neither.
+bool misstates_its_end(std::istream& file);
 
 }  // namespace earscore

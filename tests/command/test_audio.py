@@ -110,6 +110,17 @@ def test_a_wav_file_that_was_written_to_a_pipe_is_not_taken_for_cut(earscore, au
     assert earscore("transcribe", "a.wav", "-o", "a.mid", "-q").stderr == ""
 
 
+def test_a_wav_file_whose_recorder_died_is_heard_past_its_header(earscore, transcribed, ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "whole.wav")
+    ffmpeg("-i", audio, "-t", "5", "start.wav")
+    whole, start = (tmp_path / "whole.wav").read_bytes(), (tmp_path / "start.wav").read_bytes()
+    (tmp_path / "died.wav").write_bytes(start + whole[len(start) :])
+    assert transcribed("died.wav")["notes"] == transcribed("whole.wav")["notes"]
+    (tmp_path / "tagged.wav").write_bytes(start + b"ID3" + whole[len(start) :])
+    assert earscore("transcribe", "tagged.wav", "-qo", "a.tsv").stderr == ""
+    assert transcribed("tagged.wav")["notes"] == transcribed("start.wav")["notes"]
+
+
 def test_an_m4a_file_without_its_index_says_so(earscore, ffmpeg, audio, tmp_path):
     ffmpeg("-i", audio, "a.m4a")
     os.truncate(tmp_path / "a.m4a", 50_000)

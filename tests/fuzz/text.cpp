@@ -12,7 +12,7 @@ void fuzz(std::string_view bytes) {
     const auto try_each = [&](auto... parse) { (tolerating_refusal([&] { parse(bytes); }), ...); };
     try_each(parse_taps, is_mirex, read_mirex, read_npy, from_musicnet);
     std::istringstream file{std::string(bytes)};
-    ends_early(file);
+    misstates_its_end(file);
     if (bytes.size() < 16) {
         try_each(parse_time_signature, parse_tempo, parse_key, parse_note_value, parse_beats, parse_tuplets, parse_time,
                  parse_pitch, parse_instrument);

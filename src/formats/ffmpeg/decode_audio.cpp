@@ -116,7 +116,7 @@ private:
     float sign_ = 1;  // of the right channel
 };
 
-Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, int raw_rate) {
+Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, int raw_rate, bool to_the_end) {
     constexpr const char* unknown = "not audio, video, MIDI or earscore's JSON";
     const AVInputFormat* format = raw_rate > 0 ? av_find_input_format("s16le") : nullptr;
     if (!format) check(av_probe_input_buffer2(file, &format, "", nullptr, 0, 0), unknown);  // by content alone
@@ -127,8 +127,9 @@ Owned<AVFormatContext, avformat_close_input> open_container(AVIOContext* file, i
     container->max_probe_packets = 1;  // or a short WAV file is searched longer for other codecs than it is decoded
     if (file->seekable == 0) container->max_analyze_duration = 1;  // a live stream is not kept waiting
     AVDictionary* options = nullptr;
-    av_dict_set_int(&options, "sample_rate", raw_rate, 0);
-    const int status = avformat_open_input(&container, "", format, raw_rate > 0 ? &options : nullptr);
+    if (raw_rate > 0) av_dict_set_int(&options, "sample_rate", raw_rate, 0);
+    if (to_the_end) av_dict_set_int(&options, "ignore_length", 1, 0);
+    const int status = avformat_open_input(&container, "", format, &options);
     av_dict_free(&options);
     check(status, format == av_find_input_format("mp4")
                       ? "is cut off or damaged, and has lost the index that its sound cannot be read without"
@@ -181,7 +182,7 @@ void earscore_decode_audio(const std::filesystem::path& path, int rate, const Au
     check(avio_open(&opened, (path == "-" ? "pipe:0" : "file:" + path.string()).c_str(), AVIO_FLAG_READ),
           "cannot be read");
     const Owned<AVIOContext, avio_closep> file(opened);
-    const auto container = open_container(file.get(), raw_rate);
+    const auto container = open_container(file.get(), raw_rate, report.damaged);
 
     const AVCodec* codec = nullptr;
     const int index =
