@@ -60,9 +60,9 @@ bool is_numbered(std::span<const TextRow> rows) {
     return std::ranges::all_of(rows, begins_with_a_count) && has_fractions(rows, 1) && rises(rows, 1);
 }
 
-/// A slip in the first time, as in "1.O", does not make its row a title.
+/// A slip in the first time, as in "1.O", does not make its row a title. A date such as "4.1.2027" is one.
 bool begins_like_a_time(const TextRow& row) {
-    return time_in(row, 0) || std::regex_match(row.cells.front().substr(0, 40), pattern_of(R"(\d+[.,:]\S+)"));
+    return time_in(row, 0) || std::regex_match(row.cells.front().substr(0, 40), pattern_of(R"(\d+[.,:][^.\s]+)"));
 }
 
 struct Columns {

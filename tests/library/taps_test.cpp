@@ -24,6 +24,7 @@ TEST(Taps, TablesAsTheyAreSavedAndTypedReadLikeACleanOne) {
              "1.0\tdb\n1.5\n2.0\n2.5\tdb\n3\n",
              "1.0,db\n1.5\n2.0\n2.5,db\n3\n",
              "1.0 db,3/4\n1.5 b\n2.0 b\n2.5 db,2/4\n3 b\n",
+             "4.1.2027\n1.0 db\n1.5 b\n2.0 b\n2.5 db\n3 b\n",
              "1;db\n1,5\n2\n2,5;db\n3\n",
              "1,0 1\n1,5 2\n2,0 3\n2,5 1\n3,0 2\n",
              "1,1\n\"1,5\",2\n2,3\n\"2,5\",1\n3,2\n",
