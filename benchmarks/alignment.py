@@ -48,8 +48,7 @@ def summary(errors: Errors) -> list[str]:
 
 
 def pianos(material: Material, split: str) -> list[Path]:
-    recordings = material.recordings("train" if split == "validation" else split)
-    return [path for path in recordings if "maps" in path.name][:: 3 if split == "validation" else 1]
+    return [path for path in material.recordings(split) if "maps" in path.name]
 
 
 def warped_maps(material: Material, split: str, cost: str) -> Errors:
@@ -102,7 +101,7 @@ def with_a_repeat(material: Material, split: str, cost: str, is_skipped: bool) -
 def quartets(material: Material, split: str, cost: str) -> Errors:
     """Each played note against the nearest aligned note of its pitch; the chorales repeat none within 0.3 s."""
     errors = []
-    for recording in material.recordings("train" if split == "validation" else split):
+    for recording in material.recordings(split):
         if recording.stem.endswith("mix"):
             score = recording.with_name(recording.stem.replace("_mix", ".score.mid"))
             if cost == "synctoolbox":

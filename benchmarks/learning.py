@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from accuracy import HEARING, hearing_rows
+from accuracy import HEARING, Trial, hearing_rows
 from figures import EARSCORE, print_table
 from material import Material
 from scores import read_notes, warped, write_score
@@ -40,7 +40,7 @@ def main() -> None:
     rows = [
         [label, *row]
         for label, model in (("Before", options.start), ("After", learnt))
-        for row in hearing_rows(material, "test", "--model", str(model))
+        for row in hearing_rows(Trial(material, model=model))
     ]
     print_table(["Model", "Recordings", "files", *HEARING], rows)
 

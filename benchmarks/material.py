@@ -22,6 +22,16 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
+def labelled_names(folder: Path) -> list[str]:
+    """The performances that have both NAME.notes.tsv and NAME.beats.tsv."""
+    names = sorted(notes.name.removesuffix(".notes.tsv") for notes in folder.glob("*.notes.tsv"))
+    return [name for name in names if (folder / f"{name}.beats.tsv").exists()]
+
+
+def asap_name(performance: str) -> str:
+    return performance.removesuffix(".mid").replace("/", "_")
+
+
 def unpack(archive: Path, folder: Path) -> Path:
     if not folder.exists():
         with tarfile.open(archive) as tar:
@@ -42,12 +52,17 @@ class Material:
         options = parser.parse_args()
         if not (options.shared / "yardsticks").exists():
             parser.error(f"{options.shared} does not hold the data sets: see docs/training.md")
-        sys.path.append(str(options.shared / "yardsticks"))
+        sys.path += [str(options.shared / "yardsticks"), str(ROOT / "training")]
         options.work.mkdir(parents=True, exist_ok=True)
         return Material(options.shared.resolve(), options.work.resolve()), options
 
     def recordings(self, split: str = "test") -> list[Path]:
+        """Those for validation are the part of the train split that the shipped network has not learnt from."""
+        from earscore_training.packing.recordings import split_recordings
+
         folder = self.shared / "data/recordings"
+        if split == "validation":
+            return [recording for recording, is_for_validation in split_recordings(folder) if is_for_validation]
         return [folder / f"{row['name']}.opus" for row in read_rows(folder / "index.tsv") if row["split"] == split]
 
     def _asap_source(self, split: str) -> Path:
@@ -63,10 +78,16 @@ class Material:
             partial.rename(folder)
         return folder
 
+    def asap_firsts(self, split: str = "test") -> list[str]:
+        """The first labelled performance of each piece."""
+        labelled, rows = labelled_names(self.asap(split)), read_rows(self.shared / "data/asap/splits.tsv")
+        names = ((row["piece"], asap_name(row["performance"])) for row in reversed(rows))
+        return sorted({piece: name for piece, name in names if name in labelled}.values())
+
     def asap_score(self, performance: str, split: str = "test") -> Path:
         """The MusicXML of a performance in `asap`, if there is one."""
         for row in read_rows(self.shared / "data/asap/splits.tsv"):
-            if row["performance"].removesuffix(".mid").replace("/", "_") == performance:
+            if asap_name(row["performance"]) == performance:
                 return (self._asap_source(split) / row["performance"]).with_name("xml_score.musicxml")
         raise KeyError(performance)
 
