@@ -2,6 +2,7 @@
 
 // What was played, in seconds from the start of the input.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Note {
 struct Pedal {
     Seconds down = 0;
     Seconds up = 0;
+    std::optional<int> part = std::nullopt;  ///< the one part that it holds; without it, it holds all
 };
 
 /// One player's instrument.
@@ -37,7 +39,7 @@ struct Part {
     std::string name;  ///< UTF-8; if empty, the instrument's
 };
 
-/// Notes are in order of onset, then pitch. Pedal spans are in order and do not overlap.
+/// Notes are in order of onset, then pitch. Pedal spans are in order of `down`, and those of one part do not overlap.
 struct Performance {
     std::vector<Note> notes;
     std::vector<Pedal> pedal;
@@ -46,7 +48,13 @@ struct Performance {
 
 void sort_notes(std::vector<Note>& notes);
 
-/// The notes as they sound: one released under the pedal lasts until the pedal rises or its key is struck again.
+/// When any of these spans is down, in order and without overlaps or parts.
+std::vector<Pedal> joined_pedal(std::vector<Pedal> spans);
+
+/// The same for the spans that hold one part's notes.
+std::vector<Pedal> pedal_of(const Performance& performance, int part);
+
+/// The notes as they sound: one released under its part's pedal lasts until that rises or its key is struck again.
 std::vector<Note> sustained_notes(const Performance& performance);
 
 /// The notes struck from `from` up to `to`, and the pedal that goes with them. Times stay as they are.

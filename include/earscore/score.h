@@ -91,6 +91,7 @@ struct Bar {
     Key key;         ///< as written
     std::vector<StaffBar> staves;
     std::vector<Mark> marks;  ///< in order of onset
+    bool enharmonic = false;  ///< the part's transposition would give more than seven sharps, so it is written in flats
 };
 
 struct ScorePart {
@@ -103,6 +104,7 @@ struct ScorePart {
 struct Score {
     std::string title;
     std::vector<ScorePart> parts;
+    std::optional<Fraction> swing = std::nullopt;  ///< how many times as long the first of two eighths is played
 };
 
 struct NotationOptions {

@@ -72,7 +72,10 @@ struct Transcription {
     Frames frames;                    ///< likewise; not kept in the JSON
 };
 
-/// Throws `Error` if it has no notes, or is past the limits in performance.h.
+/// No score may be longer.
+inline constexpr int most_bars = 100'000;
+
+/// Throws `Error` if it has no notes, or is past `most_bars` or the limits in performance.h.
 void check_size(const Transcription& transcription);
 
 /// Whether the rhythms still belong to their notes, hands and beats after an edit, and can be written.

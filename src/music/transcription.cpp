@@ -16,9 +16,20 @@ void check_size(const Transcription& transcription) {
     if (count(notes) > most_notes) throw too_many_notes();
     const Seconds end = std::ranges::max(notes, {}, &Note::offset).offset;
     if (notes.back().onset > longest_input || end > 2 * longest_input) throw too_long();
+    const Seconds latest = std::max(end, longest_input);
+    if (std::ranges::any_of(transcription.performance.pedal, [&](const Pedal& span) { return span.up > latest; }))
+        throw Error("its pedal is down after more than 12 hours");
+    if (!transcription.bends.empty() && transcription.bends.back().time > 2 * longest_input) throw too_long();
     const BeatGrid& grid = transcription.grid;
-    if (!grid.beats.empty() && std::max(-grid.position_at(notes.front().onset), grid.position_at(end)) > most_beats)
+    if (grid.beats.empty()) return;
+    const double from = grid.position_at(notes.front().onset);
+    const double to = grid.position_at(end);
+    if (std::max(-from, to) > most_beats)
         throw Error("its beats are too quick for its notes: there would be more than a million");
+    const std::size_t bars = bars_between(grid, nearest(from), nearest(to)).size();
+    if (bars > most_bars) throw Error("its beats are too quick for its notes: there would be more than 100,000 bars");
+    if (bars * transcription.performance.parts.size() > most_notes)
+        throw Error("its parts would have more than two million bars between them");
 }
 
 bool has_writable_rhythms(const Transcription& transcription) {
