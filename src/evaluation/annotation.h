@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "earscore/transcription.h"
-#include "music/table.h"
+#include "formats/pitch_frames.h"
 
 namespace earscore {
 
 struct AnnotatedNote {
     Note note;
+    double detuning = 0;  ///< semitones above its pitch
     std::optional<Hand> hand;
     std::optional<int> fifths;
     std::optional<TimeSignature> signature;
@@ -31,8 +32,8 @@ struct Annotation {
     std::vector<Seconds> beats;
     std::vector<Seconds> downbeats;
     std::vector<KeyChange> keys;
-    Table frames;  ///< of a multi-pitch file: see formats/pitch_frames.h
-    bool has_probabilities = false;
+    std::vector<PitchFrame> frames;  ///< of a multi-pitch text
+    Table probabilities;             ///< of an array: see `read_npy`
 };
 
 enum class Side { estimate, reference };

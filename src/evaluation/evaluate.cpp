@@ -11,10 +11,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// As the piano literature does, both sides are lengthened by their own pedal.
-std::vector<Note> sounding(const Annotation& annotation) {
+std::vector<TunedNote> sounding(const Annotation& annotation) {
     Performance performance{.pedal = annotation.pedal};
     for (const AnnotatedNote& note : annotation.notes) performance.notes.push_back(note.note);
-    return sustained_notes(performance);
+    std::vector<TunedNote> notes = in_tune(sustained_notes(performance));
+    for (std::size_t i = 0; i < notes.size(); ++i) notes[i].detuning = annotation.notes[i].detuning;
+    return notes;
 }
 
 void add_frame_figures(const FrameScores& frames, std::vector<Figure>& figures) {
@@ -25,14 +27,29 @@ void add_frame_figures(const FrameScores& frames, std::vector<Figure>& figures) 
                                    {"frame_etot", frames.total_error}});
 }
 
-Roll roll_of(const Annotation& annotation) {
-    return annotation.frames.rows() > 0 ? likely_pitches(annotation.frames) : earscore::roll_of(sounding(annotation));
+bool holds_frames(const Annotation& annotation) {
+    return !annotation.frames.empty() || annotation.probabilities.rows() > 0;
+}
+
+PitchTrack track_of(const Annotation& annotation) {
+    if (!holds_frames(annotation)) return PitchTrack(sounding(annotation));
+    return annotation.frames.empty() ? PitchTrack(annotation.probabilities) : PitchTrack(annotation.frames);
+}
+
+void add_multi_pitch_figures(const Annotation& estimate, const Annotation& reference, std::vector<Figure>& figures) {
+    const PitchTrack truth = track_of(reference);
+    if (truth.end() == 0) return;
+    const PitchTrack track = track_of(estimate);
+    add_frame_figures(reference.frames.empty() ? score_tracks(truth, track) : score_tracks(reference.frames, track),
+                      figures);
+    if (estimate.probabilities.rows() > 0)
+        figures.push_back({"average_precision", average_precision(truth, estimate.probabilities)});
 }
 
 void add_note_figures(const Annotation& estimate, const Annotation& reference, std::vector<Figure>& figures) {
-    const std::vector<Note> truth = sounding(reference);
-    const std::vector<Note> notes = sounding(estimate);
-    const NoteScores scores = score_notes(truth, notes);
+    const std::vector<TunedNote> truth = sounding(reference);
+    const std::vector<TunedNote> notes = sounding(estimate);
+    const NoteScores scores = score_tuned_notes(truth, notes);
     figures.insert(figures.end(), {{"onset_precision", scores.onset.precision},
                                    {"onset_recall", scores.onset.recall},
                                    {"onset_f1", scores.onset.f1}});
@@ -40,10 +57,10 @@ void add_note_figures(const Annotation& estimate, const Annotation& reference, s
         figures.push_back({"offset_f1", scores.with_offset.f1});
         if (estimate.has_velocities && reference.has_velocities)
             figures.push_back({"velocity_f1", scores.with_velocity.f1});
-        add_frame_figures(score_frames(truth, notes), figures);
+        add_frame_figures(score_tracks(PitchTrack(truth), PitchTrack(notes)), figures);
     }
     std::vector<NotePair> pairs;
-    for (const auto& [r, e] : match_notes(truth, notes, Offsets::ignored))
+    for (const auto& [r, e] : match_tuned_notes(truth, notes, Offsets::ignored))
         pairs.push_back({&reference.notes[r], &estimate.notes[e]});
     add_label_figures(pairs, figures);
     add_rhythm_figures(pairs, figures);
@@ -70,11 +87,8 @@ std::vector<Figure> evaluate(const fs::path& estimate_path, const fs::path& refe
     const Annotation estimate = read_annotation(estimate_path, Side::estimate);
     const Annotation reference = read_annotation(reference_path, Side::reference);
     std::vector<Figure> figures;
-    if (estimate.frames.rows() + reference.frames.rows() > 0) {
-        const Roll truth = roll_of(reference);
-        if (!truth.empty()) add_frame_figures(score_rolls(truth, roll_of(estimate)), figures);
-        if (!truth.empty() && estimate.has_probabilities)
-            figures.push_back({"average_precision", average_precision(truth, estimate.frames)});
+    if (holds_frames(estimate) || holds_frames(reference)) {
+        add_multi_pitch_figures(estimate, reference, figures);
     } else if (!reference.notes.empty() && (!estimate.notes.empty() || estimate.beats.empty())) {
         add_note_figures(estimate, reference, figures);
     }

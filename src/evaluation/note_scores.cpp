@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "earscore/evaluation.h"
+#include "evaluation/matching.h"
 #include "music/statistics.h"
 
 namespace earscore {
@@ -66,7 +66,7 @@ private:
     std::vector<int> partner_, visited_;
 };
 
-std::size_t count_right_velocities(std::span<const Note> reference, std::span<const Note> estimate,
+std::size_t count_right_velocities(std::span<const TunedNote> reference, std::span<const TunedNote> estimate,
                                    const std::vector<std::pair<int, int>>& pairs) {
     if (pairs.empty()) return 0;
     const auto [softest, loudest] = std::ranges::minmax(reference, {}, &Note::velocity);
@@ -101,34 +101,47 @@ Retrieval Retrieval::of(std::size_t hits, std::size_t references, std::size_t es
     return {share(estimates), share(references), 2 * share(references + estimates)};
 }
 
-std::vector<std::pair<int, int>> match_notes(std::span<const Note> reference, std::span<const Note> estimate,
-                                             Offsets offsets) {
+std::vector<std::pair<int, int>> match_tuned_notes(std::span<const TunedNote> reference,
+                                                   std::span<const TunedNote> estimate, Offsets offsets) {
     std::array<std::vector<int>, 128> by_pitch;
     const auto onset_of = [&](int index) { return reference[index].onset; };
     for (int i = 0; i < count(reference); ++i) by_pitch.at(reference[i].pitch).push_back(i);
     for (auto& strikes : by_pitch) std::ranges::stable_sort(strikes, {}, onset_of);
 
     std::vector<std::vector<int>> candidates;
-    for (const Note& note : estimate) {
-        const auto& strikes = by_pitch.at(note.pitch);
+    for (const TunedNote& note : estimate) {
         auto& near = candidates.emplace_back();
-        for (auto it = std::ranges::lower_bound(strikes, note.onset - 2 * tolerance, {}, onset_of);
-             it != strikes.end() && onset_of(*it) < note.onset + 2 * tolerance; ++it) {
-            const Note& truth = reference[*it];
-            if (distance(truth.onset, note.onset) <= tolerance &&
-                (offsets == Offsets::ignored || offsets_agree(truth, note))) {
-                near.push_back(*it);
+        for (int pitch = std::max(0, note.pitch - 1); pitch <= std::min(127, note.pitch + 1); ++pitch) {
+            const auto& strikes = by_pitch.at(pitch);
+            for (auto it = std::ranges::lower_bound(strikes, note.onset - 2 * tolerance, {}, onset_of);
+                 it != strikes.end() && onset_of(*it) < note.onset + 2 * tolerance; ++it) {
+                const TunedNote& truth = reference[*it];
+                if (std::abs(truth.exact_pitch() - note.exact_pitch()) <= pitch_tolerance &&
+                    distance(truth.onset, note.onset) <= tolerance &&
+                    (offsets == Offsets::ignored || offsets_agree(truth, note))) {
+                    near.push_back(*it);
+                }
             }
         }
+        std::ranges::sort(near);
     }
     return Matcher(std::move(candidates), count(reference)).pairs();
 }
 
-NoteScores score_notes(std::span<const Note> reference, std::span<const Note> estimate) {
+NoteScores score_tuned_notes(std::span<const TunedNote> reference, std::span<const TunedNote> estimate) {
     const auto retrieval = [&](std::size_t hits) { return Retrieval::of(hits, reference.size(), estimate.size()); };
-    const auto whole = match_notes(reference, estimate, Offsets::compared);
-    return {retrieval(match_notes(reference, estimate, Offsets::ignored).size()), retrieval(whole.size()),
+    const auto whole = match_tuned_notes(reference, estimate, Offsets::compared);
+    return {retrieval(match_tuned_notes(reference, estimate, Offsets::ignored).size()), retrieval(whole.size()),
             retrieval(count_right_velocities(reference, estimate, whole))};
+}
+
+std::vector<std::pair<int, int>> match_notes(std::span<const Note> reference, std::span<const Note> estimate,
+                                             Offsets offsets) {
+    return match_tuned_notes(in_tune(reference), in_tune(estimate), offsets);
+}
+
+NoteScores score_notes(std::span<const Note> reference, std::span<const Note> estimate) {
+    return score_tuned_notes(in_tune(reference), in_tune(estimate));
 }
 
 }  // namespace earscore

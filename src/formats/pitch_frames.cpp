@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <ranges>
 #include <regex>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
 #include "earscore/hearing.h"
-#include "formats/text_table.h"
 #include "music/roll.h"
 #include "music/statistics.h"
 #include "platform/memory.h"
@@ -114,38 +112,30 @@ Table read_npy(std::string_view bytes) {
     return rows;
 }
 
-bool is_mirex(std::string_view text) {
-    const std::vector<TextRow> rows = read_text_table(text.substr(0, 2048));
-    return rows.size() > 4 && std::ranges::all_of(std::views::iota(0, 3), [&](int row) {
-               return rows[row].is_number(0) && rows[row + 1].is_number(0) &&
-                      rows[row + 1].number(0) - rows[row].number(0) < 0.05;
-           });
+double pitch_of_frequency(double hertz) { return 69 + 12 * std::log2(hertz / 440); }
+
+bool is_mirex(TextRows rows) {
+    const std::vector<Seconds> times = times_in(rows, 0);
+    int close = 0;
+    for (int i = 1; i < count(times); ++i) close += std::abs(times[i] - times[i - 1]) < 0.06 ? 1 : 0;
+    return count(rows) > 4 && close >= 0.9 * (count(rows) - 1);
 }
 
-Table read_mirex(std::string_view text) {
-    const std::vector<TextRow> lines = read_text_table(text);
-    Seconds end = -roll_step;
-    for (const TextRow& line : lines) {
-        const Seconds time = line.number(0);
-        if (time < 0 || time > longest_input)
-            throw Error("line " + std::to_string(line.line) + ": the time must be in seconds");
-        end = std::max(end, time);
-    }
-    Table rows(static_cast<int>(std::ceil(end / roll_step + 0.5)), piano_keys);
-    for (int i = 0, row = 0; i < count(lines); ++i) {
-        const TextRow& line = lines[i];
-        const Seconds time = line.number(0);
-        KeyRow keys{};
-        for (std::size_t cell = 1; cell < line.cells.size() && !line.cells[cell].empty(); ++cell) {
-            const double key = 69 + 12 * std::log2(std::max(1.0, line.number(cell)) / 440) - lowest_piano_key;
-            if (key > -0.5 && key < piano_keys - 0.5) keys.at(nearest(key)) = 1;
+std::vector<PitchFrame> read_mirex(TextRows rows) {
+    std::vector<PitchFrame> frames;
+    for (const TextRow& row : rows) {
+        PitchFrame frame{row.number(0)};
+        if (frame.time < (frames.empty() ? 0 : frames.back().time) || frame.time > longest_input)
+            row.refuse("the times must be seconds, and rise from 0");
+        for (std::size_t column = 1; column < row.cells.size(); ++column) {
+            if (row.cells[column].empty()) continue;
+            const double pitch = pitch_of_frequency(row.number(column));
+            if (pitch >= 0 && pitch <= 127) frame.pitches.push_back(pitch);
         }
-        // Each moment takes the nearest line; those before the first are silent.
-        if (i == 0) row = nearest(time / roll_step);
-        const Seconds until = i + 1 < count(lines) ? (time + lines[i + 1].number(0)) / 2 : time + roll_step / 2;
-        for (; row < rows.rows() && row * roll_step < until; ++row) std::ranges::copy(keys, rows[row].begin());
+        std::ranges::sort(frame.pitches);
+        frames.push_back(std::move(frame));
     }
-    return rows;
+    return frames;
 }
 
 }  // namespace earscore

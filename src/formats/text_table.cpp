@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <functional>
 
 #include "earscore/error.h"
+#include "earscore/hints.h"
 #include "formats/text.h"
+#include "music/pattern.h"
 
 namespace earscore {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
 constexpr std::string_view no_break_space = "\u00A0";
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> pieces;
@@ -20,6 +23,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     for (std::size_t at = 0; at <= text.size(); ++at) {
         if (at < text.size() && text[at] == '"' && separator != '\n') quoted = !quoted;
         if (at < text.size() && (text[at] != separator || quoted)) continue;
+        if (separator == ' ' && text.substr(at).starts_with(" (s")) continue;  // "Time (s)" is one name
         if (at > start || separator != ' ') pieces.push_back(text.substr(start, at - start));
         start = at + 1;
     }
@@ -33,54 +37,48 @@ bool is_a_comment(std::string_view line) {
            std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
 }
 
-/// As in "onset,pitch" or "3,db". A title would have a space there.
-bool has_word_after_comma(std::string_view row) {
-    const std::size_t comma = row.find(',');
-    return comma != std::string_view::npos && comma + 1 < row.size() &&
-           std::isalpha(static_cast<unsigned char>(row[comma + 1])) != 0;
-}
-
-bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
-/// Those outside quotes. In "2.5 db,3/4" a space has ended the first cell, so the comma is part of a label.
-std::size_t commas_in(std::string_view row) {
-    const std::vector<std::string_view> cells = split(row, ',');
-    const std::string_view first = trimmed(cells.front(), " ");
-    return holds(first, " ") && to_number(first.substr(0, first.find(' '))) ? 0 : cells.size() - 1;
-}
-
-/// The lines that show how cells are separated: those that begin with a number or, without any, all that hold one.
-std::vector<std::string_view> lines_with_numbers(std::vector<std::string_view> lines) {
-    std::erase_if(lines, [](std::string_view line) {
-        return is_a_comment(line) || line.find_first_of(digits) == std::string_view::npos;
-    });
-    const auto begins_otherwise = [](std::string_view line) { return trimmed(line, " \"").find_first_of(digits) != 0; };
-    if (!std::ranges::all_of(lines, begins_otherwise)) std::erase_if(lines, begins_otherwise);
-    return lines;
-}
-
-/// Where nothing shows otherwise, a comma is a decimal one.
-char separator_of(const std::vector<std::string_view>& lines) {
-    const std::vector<std::string_view> rows = lines_with_numbers(lines);
-    if (rows.empty()) return ' ';
-    const std::string_view last = rows.back();
-    for (const char separator : {'\t', ';'}) {
-        const auto follows_first_number = [&](std::string_view row) {
-            return row.find_first_not_of("0123456789.,: \"") == row.find(separator) && holds(row, {&separator, 1});
-        };
-        if (holds(last, {&separator, 1}) || std::ranges::any_of(rows, follows_first_number)) return separator;
-    }
-    const auto later = std::span(rows).subspan(rows.size() > 1 ? 1 : 0);  // the first may be a title
-    if (std::ranges::none_of(later, commas_in)) return ' ';
-    const auto shows_commas_separate = [&](std::string_view row) {
-        return commas_in(row) > 1 || holds(row, ".") || holds(row, "\"") || has_word_after_comma(row);
+/// The one that leaves most digits in numbers and times. In a draw a comma is a decimal one, unless a word follows one,
+/// as in "onset,pitch".
+char separator_of(std::string_view start) {
+    const auto digits_in_numbers = [&](char separator) {
+        std::size_t sum = 0;
+        for (const std::string_view line : split(start, '\n')) {
+            for (const std::string_view cell : split(is_a_comment(line) ? "" : line, separator)) {
+                std::string number(trimmed(cell, " \"sec"));
+                std::erase(number, ':');
+                if (!number.ends_with(',') && to_number(number)) sum += std::ranges::count_if(number, is_digit);
+            }
+        }
+        return sum;
     };
-    return has_word_after_comma(lines.front()) || std::ranges::any_of(later, shows_commas_separate) ? ',' : ' ';
+    const auto opens_a_word = [](char comma, unsigned char next) { return comma == ',' && std::isalpha(next) != 0; };
+    const std::string_view choices = std::ranges::adjacent_find(start, opens_a_word) == start.end() ? "\t; ," : ",\t; ";
+    return std::ranges::max(choices, {}, digits_in_numbers);
 }
 
 }  // namespace
 
+int TextRow::width() const {
+    return static_cast<int>(cells.rend() -
+                            std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string::empty)));
+}
+
 bool TextRow::is_number(std::size_t column) const { return column < cells.size() && to_number(cells[column]); }
+
+std::optional<double> TextRow::time(std::size_t column) const {
+    const std::string text = cell(column);
+    if (const std::optional<double> value = to_number(text); value || !is_digit(text[0])) return value;
+    try {
+        return parse_time(text);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+bool TextRow::begins_like_a_time() const {
+    return time(0) ||
+           std::regex_match(lower_case(cell(0).substr(0, 40)), pattern_of(R"(\d+[.,:][^.\s]+|nan|inf|n/?a|#\S+)"));
+}
 
 std::string TextRow::name(std::size_t column) const {
     std::string name = lower_case(cells.at(column));
@@ -93,11 +91,23 @@ std::string TextRow::name(std::size_t column) const {
     return name;
 }
 
-double TextRow::number(std::size_t column) const {
-    const std::string cell = column < cells.size() ? cells[column] : "";
-    if (const std::optional<double> value = to_number(cell)) return *value;
-    throw Error("line " + std::to_string(line) + ": \"" + clean_text(cell.substr(0, 40)) + "\" is not a number");
+std::vector<int> TextRow::columns_named(std::initializer_list<const char*> patterns) const {
+    std::vector<int> columns;
+    for (const char* pattern : patterns) {
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            if (std::regex_match(name(column).substr(0, 40), pattern_of(pattern)))
+                columns.push_back(static_cast<int>(column));
+        }
+    }
+    return columns;
 }
+
+double TextRow::number(std::size_t column) const {
+    if (const std::optional<double> value = to_number(cell(column))) return *value;
+    refuse("\"" + clean_text(cell(column).substr(0, 40)) + "\" is not a number");
+}
+
+void TextRow::refuse(const std::string& cause) const { throw Error("line " + std::to_string(line) + ": " + cause); }
 
 std::vector<TextRow> read_text_table(std::string_view text) {
     std::string whole = as_utf8(text);
@@ -106,16 +116,23 @@ std::vector<TextRow> read_text_table(std::string_view text) {
     std::erase(whole, '\r');
     for (std::size_t at = 0; (at = whole.find(no_break_space, at)) != std::string::npos;)
         whole.replace(at, no_break_space.size(), no_break_space.size(), ' ');
-    const std::vector<std::string_view> lines = split(whole, '\n');
-    const char separator = separator_of(lines);
+    const char separator = separator_of(std::string_view(whole).substr(0, whole.find('\n', 50'000)));
     std::vector<TextRow> rows;
     int number = 0;
-    for (const std::string_view line : lines) {
+    for (const std::string_view line : split(whole, '\n')) {
         TextRow row{++number};
         for (const std::string_view cell : split(line, separator)) row.cells.emplace_back(trimmed(cell, " \""));
         if (!std::ranges::all_of(row.cells, &std::string::empty) && !is_a_comment(line)) rows.push_back(std::move(row));
     }
     return rows;
+}
+
+std::vector<double> times_in(TextRows rows, std::size_t column) {
+    std::vector<double> times;
+    for (const TextRow& row : rows) {
+        if (const std::optional<double> time = row.time(column)) times.push_back(*time);
+    }
+    return times;
 }
 
 }  // namespace earscore

@@ -21,6 +21,32 @@ def save_notes(path, notes):
     np.savetxt(path, notes, "%.3f", "\t", header="onset\toffset\tpitch\tvelocity", comments="")
 
 
+def save_frames(path, times, frames):
+    path.write_text("".join("\t".join(map(str, [time, *row])) + "\n" for time, row in zip(times, frames, strict=True)))
+
+
+def note_figures(truth, estimate):
+    """By mir_eval, of rows that begin with onset, offset and pitch."""
+    sides = [side for notes in (truth, estimate) for side in (notes[:, :2], mir_eval.util.midi_to_hz(notes[:, 2]))]
+    onset = mir_eval.transcription.precision_recall_f1_overlap(*sides, offset_ratio=None)
+    return {
+        "onset_precision": onset[0],
+        "onset_recall": onset[1],
+        "onset_f1": onset[2],
+        "offset_f1": mir_eval.transcription.precision_recall_f1_overlap(*sides)[2],
+    }
+
+
+def frame_figures(*times_and_frames):
+    frames = mir_eval.multipitch.evaluate(*times_and_frames)
+    names = {"precision": "Precision", "recall": "Recall", "accuracy": "Accuracy", "etot": "Total Error"}
+    return {f"frame_{ours}": frames[theirs] for ours, theirs in names.items()}
+
+
+def between_semitones(notes, random):
+    return np.column_stack([notes[:, :2], notes[:, 2] + random.uniform(-0.5, 0.5, len(notes))])
+
+
 def frames_of(notes, times):
     return [
         mir_eval.util.midi_to_hz(np.unique(notes[(notes[:, 0] <= time + 1e-9) & (time + 1e-9 < notes[:, 1]), 2]))
@@ -41,22 +67,65 @@ def test_note_and_frame_figures_equal_mir_evals(figures, tmp_path, seed):
     ours = figures("estimate.tsv", "truth.tsv")
 
     sides = [(notes[:, :2], mir_eval.util.midi_to_hz(notes[:, 2]), notes[:, 3]) for notes in (truth, estimate)]
-    plain = (*sides[0][:2], *sides[1][:2])
-    onset = mir_eval.transcription.precision_recall_f1_overlap(*plain, offset_ratio=None)
     times = np.arange(2200) / 100
-    frames = mir_eval.multipitch.evaluate(times, frames_of(truth, times), times, frames_of(estimate, times))
     theirs = {
-        "onset_precision": onset[0],
-        "onset_recall": onset[1],
-        "onset_f1": onset[2],
-        "offset_f1": mir_eval.transcription.precision_recall_f1_overlap(*plain)[2],
+        **note_figures(truth, estimate),
         "velocity_f1": mir_eval.transcription_velocity.precision_recall_f1_overlap(*sides[0], *sides[1])[2],
-        "frame_precision": frames["Precision"],
-        "frame_recall": frames["Recall"],
-        "frame_accuracy": frames["Accuracy"],
-        "frame_etot": frames["Total Error"],
+        **frame_figures(times, frames_of(truth, times), times, frames_of(estimate, times)),
     }
     assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.parametrize("header", ["", "Take 2", "Onset\tOffset\tFrequency (Hz)"])
+def test_lists_of_notes_in_hertz_give_mir_evals_figures(figures, tmp_path, header):
+    random = np.random.default_rng(len(header))
+    truth, estimate = (between_semitones(notes, random) for notes in random_notes(random))
+    truth[:5, 0] = truth[0, 0]  # a chord, whose rows are as close as frames
+    for name, notes in (("truth.txt", truth), ("estimate.txt", estimate)):
+        rows = np.column_stack([notes[:, :2], mir_eval.util.midi_to_hz(notes[:, 2])])
+        np.savetxt(tmp_path / name, rows, delimiter="\t", header=header, comments="")
+    ours, times = figures("estimate.txt", "truth.txt"), np.arange(2200) / 100
+    theirs = note_figures(truth, estimate)
+    theirs |= frame_figures(times, frames_of(truth, times), times, frames_of(estimate, times))
+    assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore:Estimate times not equal")
+@pytest.mark.parametrize("true_hop, hop", [(0.01, 0.01), (0.01, 0.02), (256 / 44100, 0.01), (0.0464, 0.0116)])
+def test_frames_between_semitones_give_mir_evals_figures(figures, tmp_path, true_hop, hop):
+    random = np.random.default_rng(0)
+    truth, estimate = (between_semitones(notes, random) for notes in random_notes(random))
+    sides = []
+    for name, notes, times in (
+        ("truth.txt", truth, np.arange(0, 8, true_hop)),
+        ("estimate.txt", estimate, np.arange(1, 9, hop)),
+    ):
+        sides += [times, frames_of(notes, times)]
+        save_frames(tmp_path / name, *sides[-2:])
+    ours, theirs = figures("estimate.txt", "truth.txt"), frame_figures(*sides)
+    assert {name: ours[name] for name in theirs} == pytest.approx(theirs, abs=1e-9)
+
+
+def test_frames_of_two_voices_are_no_notes_and_may_lie_either_side_of_a_quarter_tone(figures, tmp_path):
+    for name, hertz in (("plus45.txt", 451.59), ("plus55.txt", 454.2)):
+        save_frames(tmp_path / name, np.arange(50) / 100, [[hertz / 8, hertz]] * 50)
+    ours = figures("plus55.txt", "plus45.txt")
+    assert (ours["frame_f1"], "onset_f1" in ours) == (1, False)
+
+
+@pytest.mark.parametrize(
+    "table, cause",
+    [
+        ("0.5 1.0 60\n1.0 1.5 62\n", "with pitch or frequency"),  # MIDI numbers, or hertz
+        ("0.5 1.0 440 64\n1.0 1.5 392 70\n", "with pitch or frequency"),
+        ("0.5 440 0.4\n1.0 494 0.5\n", "Name them in a header row"),
+        ("onset,pitch,onset\n1,60,2\n", "line 1: two columns are named onset"),
+        ("onset,pitch\n1,440\n", 'name a column of hertz "frequency"'),
+    ],
+)
+def test_notes_whose_columns_are_ambiguous_are_refused(earscore, tmp_path, table, cause):
+    (tmp_path / "notes.txt").write_text(table)
+    assert cause in earscore("evaluate", "notes.txt", "notes.txt", status=1).stderr
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "earscore/formats.h"
+#include "evaluation/table_annotation.h"
 #include "formats/cut_files.h"
 #include "formats/pitch_frames.h"
 #include "fuzz.h"
@@ -10,7 +11,7 @@
 void fuzz(std::string_view bytes) {
     using namespace earscore;
     const auto try_each = [&](auto... parse) { (tolerating_refusal([&] { parse(bytes); }), ...); };
-    try_each(parse_taps, is_mirex, read_mirex, read_npy, from_musicnet);
+    try_each(parse_taps, parse_table_annotation, read_npy, from_musicnet);
     std::istringstream file{std::string(bytes)};
     misstates_its_end(file);
     if (bytes.size() < 16) {
