@@ -15,28 +15,17 @@ import numpy as np
 from earscore_training.hearing.studio import load_instrument
 from earscore_training.pack import MARKS, NO_PEDAL, PRINCIPAL, load_clips
 from earscore_training.packing.instruments import pitch_named
+from minuet_notes import written_notes
 
-# Christian Petzold, Minuet in G (BWV Anh. 114), first strain. NOTE:EIGHTHS, or NOTE for one eighth.
-OPENING = "D5:2 G4 A4 B4 C5 D5:2 G4:2 G4:2 E5:2 C5 D5 E5 F#5 G5:2 G4:2 G4:2 C5:2 D5 C5 B4 A4 B4:2 C5 B4 A4 G4"
-RIGHT_HAND = f"{OPENING} F#4:2 G4 A4 B4 G4 A4:6 {OPENING} A4:2 B4 A4 G4 F#4 G4:6"
-LEFT_HAND = (
-    "G3+B3+D4:4 A3:2 B3:6 C4:6 B3:6 A3:6 G3:6 D4:2 B3:2 G3:2 D4:2 D3 C4 B3 A3 "
-    "B3:4 A3:2 G3:2 B3:2 G3:2 C4:6 B3:2 C4 B3 A3 G3 A3:4 F#3:2 G3:4 B3:2 C4:2 D4:2 D3:2 G3:4 G2:2"
-)
 BEAT = 0.52  # seconds
 BEATS = 48
 
 
 def minuet() -> core.LabelledPiece:
     rows = []
-    for hand, line in enumerate((RIGHT_HAND, LEFT_HAND)):
-        position = 0.0
-        for chord, _, eighths in (token.partition(":") for token in line.split()):
-            value = int(eighths or 1) / 2
-            for name in chord.split("+"):
-                played = (position * BEAT, (position + value) * BEAT, pitch_named(name), 64)
-                rows.append((*played, position, value, PRINCIPAL, hand, np.nan, 1, *[0] * len(MARKS)))
-            position += value
+    for hand, position, name, value in written_notes():
+        played = (position * BEAT, (position + value) * BEAT, pitch_named(name), 64)
+        rows.append((*played, position, value, PRINCIPAL, hand, np.nan, 1, *[0] * len(MARKS)))
     beats = [(beat * BEAT, beat % 3 == 0, 3, 4) for beat in range(BEATS + 1)]
     return core.LabelledPiece(np.array(rows), NO_PEDAL, np.array(beats))
 

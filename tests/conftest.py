@@ -9,6 +9,34 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = Path(os.environ.get("EARSCORE_BUILD", ROOT / "build")) / "bin/earscore"
+# The reasons for a skip that EARSCORE_NO_SKIPS=1 allows: script/test installs none of these things.
+CI_MAY_LACK = {
+    "the public test files are not beside the project",
+    "PyTorch is not installed",
+    "MuseScore is not installed",
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--repin", action="store_true", help="rewrite tests/quality/pinned.tsv with today's figures")
+
+
+def fail_if_skipped(report):
+    if os.environ.get("EARSCORE_NO_SKIPS") == "1" and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        if reason not in CI_MAY_LACK:
+            report.outcome, report.longrepr = "failed", f"skipped, which EARSCORE_NO_SKIPS forbids: {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped((yield))
 
 
 @pytest.fixture
