@@ -28,7 +28,8 @@ std::int64_t divisions_of(const ScorePart& part) {
 
 class PartWriter {
 public:
-    PartWriter(const ScorePart& part, int* heads) : part_(part), heads_(heads), divisions_(divisions_of(part)) {}
+    PartWriter(const ScorePart& part, std::optional<Fraction> swing, int* heads)
+        : part_(part), swing_(swing), heads_(heads), divisions_(divisions_of(part)) {}
 
     void write_bar(XmlElement parent, int index) const {
         const Bar& bar = part_.bars[index];
@@ -36,6 +37,9 @@ public:
         if (bar.number == 0) measure.with("implicit", "yes");
         write_attributes(measure, bar, index > 0 ? &part_.bars[index - 1] : nullptr);
         write_marks(measure, bar);
+        // A sound holds for its own part. Where there is a tempo mark, that carries the swing.
+        if (index == 0 && swing_ && std::ranges::count(bar.marks, Mark::Kind::tempo, &Mark::kind) == 0)
+            write_swing(measure.add("sound"));
         for (int staff = 0; staff < count(bar.staves); ++staff) {
             const int shift = shift_at(index, staff);
             for (int voice = 0; voice < count(bar.staves[staff].voices); ++voice) {
@@ -97,9 +101,11 @@ private:
             if (!before || before->staves[staff].clef != bar.staves[staff].clef)
                 write_clef(measure.child("attributes"), staff, bar.staves[staff].clef);
         }
-        if (const int semitones = part_.transposition.semitones; !before && semitones != 0) {
+        if (const int semitones = part_.transposition.semitones;
+            semitones != 0 && (!before || before->enharmonic != bar.enharmonic)) {
             XmlElement transpose = measure.child("attributes").add("transpose");
-            transpose.add("diatonic", (7 * (semitones % 12) - part_.transposition.fifths) / 12);
+            transpose.add("diatonic",
+                          (7 * (semitones % 12) - part_.transposition.fifths) / 12 - (bar.enharmonic ? 1 : 0));
             transpose.add("chromatic", semitones % 12);
             if (semitones / 12 != 0) transpose.add("octave-change", semitones / 12);
         }
@@ -127,6 +133,13 @@ private:
         metronome.add("per-minute", mark.number);
     }
 
+    void write_swing(XmlElement sound) const {
+        XmlElement swing = sound.add("swing");
+        swing.add("first", swing_->numerator());
+        swing.add("second", swing_->denominator());
+        swing.add("swing-type", "eighth");
+    }
+
     /// Each is reached by <forward>, because MuseScore 3 ignores the <offset> of a pedal mark.
     void write_marks(XmlElement measure, const Bar& bar) const {
         Fraction now = bar.start;
@@ -138,7 +151,7 @@ private:
         if (now > bar.start) measure.add("backup").add("duration", duration(now - bar.start));
     }
 
-    static void write_mark(XmlElement measure, const Bar& bar, const Mark& mark) {
+    void write_mark(XmlElement measure, const Bar& bar, const Mark& mark) const {
         using enum Mark::Kind;
         if (mark.kind == chord_symbol) return write_chord_symbol(measure, mark);
         XmlElement direction = measure.add("direction").with("placement", mark.kind == tempo ? "above" : "below");
@@ -151,12 +164,14 @@ private:
         }
 
         direction.add("staff", pedal ? count(bar.staves) : 1);
-        if (mark.kind == tempo)
-            direction.add("sound").with("tempo",
-                                        std::max(1, nearest(mark.number * bar.signature.beat_length().to_double())));
+        if (mark.kind != tempo) return;
+        const int quarters = std::max(1, nearest(mark.number * bar.signature.beat_length().to_double()));
+        const XmlElement sound = direction.add("sound").with("tempo", quarters);
+        if (swing_ && &bar == &part_.bars.front()) write_swing(sound);
     }
 
     const ScorePart& part_;
+    std::optional<Fraction> swing_;
     int* heads_;
     std::int64_t divisions_;
 };
@@ -189,7 +204,7 @@ std::string to_musicxml(const Score& score, NoteIds ids) {
     write_part_list(root.add("part-list"), score);
     for (int index = 0; index < count(score.parts); ++index) {
         const XmlElement part = root.add("part").with("id", id_of(index));
-        const PartWriter writer(score.parts[index], ids == NoteIds::with ? &heads : nullptr);
+        const PartWriter writer(score.parts[index], score.swing, ids == NoteIds::with ? &heads : nullptr);
         for (int bar = 0; bar < count(score.parts[index].bars); ++bar) writer.write_bar(part, bar);
     }
     std::ostringstream text;

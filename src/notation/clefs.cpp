@@ -28,6 +28,14 @@ int middle_line(Clef clef) {
     return steps.at(static_cast<std::size_t>(clef));
 }
 
+/// Choir and strings are one sound for all their sections, which only their names tell apart.
+InstrumentStyle style_of_part(const ScorePart& part) {
+    InstrumentStyle style = style_of(part.program);
+    if (const auto clef = clef_of_singer(part.name); clef && style.is_sung()) style.clef = style.high_clef = *clef;
+    const InstrumentStyle named = style_of(program_named(part.name).value_or(part.program));
+    return style.is_string_section() && named.staves == 1 ? named : style;
+}
+
 std::vector<Placing> placings_for(const InstrumentStyle& style, int staff) {
     if (style.staves == 1) {
         const bool either = style.clef == Clef::bass && style.high_clef == Clef::treble;
@@ -63,7 +71,7 @@ double reading_cost(const StaffBar& bar, const Placing& placing) {
 }  // namespace
 
 void add_clefs(ScorePart& part, int staff) {
-    const std::vector<Placing> placings = placings_for(style_of(part.program), staff);
+    const std::vector<Placing> placings = placings_for(style_of_part(part), staff);
     // Nothing may change under a tie, so bars that are tied together share a row.
     Table scores(0, count(placings));
     std::vector<int> rows;

@@ -14,6 +14,7 @@ public:
     Gatherer(const Transcription& transcription, const std::vector<BarSpan>& bars, int part)
         : transcription_(transcription),
           bars_(bars),
+          pedal_(pedal_of(transcription.performance, part)),
           transposition_(style_of(transcription.performance.parts.at(part).program).transposition) {}
 
     /// The chords of the notes that share an onset, given in the order played.
@@ -66,29 +67,18 @@ private:
         const auto onset_of = [&](int index) { return note(index).onset; };
         chord.articulation.arpeggio = count(members) >= 3 && std::ranges::is_sorted(members, {}, onset_of) &&
                                       onset_of(members.back()) - onset_of(members.front()) > 0.08;
-        chord.articulation.fermata = is_paused_on(position, written.value.to_double(), lasts);
         return chord;
     }
 
     bool is_short(const Note& played, Seconds written) const {
-        const auto& pedal = transcription_.performance.pedal;
-        const auto span = std::ranges::upper_bound(pedal, played.offset, {}, &Pedal::up);
-        const bool pedalled = span != pedal.end() && span->down < played.offset;
+        const auto span = std::ranges::upper_bound(pedal_, played.offset, {}, &Pedal::up);
+        const bool pedalled = span != pedal_.end() && span->down < played.offset;
         return !pedalled && written > 0.22 && played.offset - played.onset < std::min(0.2, 0.4 * written);
-    }
-
-    /// Whether a long note lasts about twice what the beats on both sides would give it.
-    bool is_paused_on(double position, double value, Seconds lasts) const {
-        const BeatGrid& grid = transcription_.grid;
-        if (value < 1 || position + value + 4 > count(grid.beats)) return false;
-        const Seconds period = std::max(grid.time_at(position) - grid.time_at(position - 4),
-                                        grid.time_at(position + value + 4) - grid.time_at(position + value)) /
-                               4;
-        return lasts > 1.8 * value * period && lasts > value * period + 0.7;
     }
 
     const Transcription& transcription_;
     const std::vector<BarSpan>& bars_;
+    std::vector<Pedal> pedal_;
     Transposition transposition_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "music/statistics.h"
 #include "music/steady_path.h"
@@ -13,6 +14,15 @@ namespace {
 int rounded_tempo(double tempo) {
     const int step = tempo < 72 ? 1 : tempo < 140 ? 2 : 4;
     return std::max(1, step * nearest(tempo / step + 1e-3));  // a tie must not hang on the last bit of a beat's time
+}
+
+/// Beats a minute, without the beats in which the player stops.
+double tempo_in(const BarSpan& bar, const BeatGrid& grid) {
+    std::vector<Seconds> periods;
+    for (int beat = bar.first_beat; beat < bar.end_beat(); ++beat)
+        periods.push_back(grid.time_at(beat + 1) - grid.time_at(beat));
+    std::erase_if(periods, [usual = quantile(periods, 0.34)](Seconds period) { return period > 1.4 * usual; });
+    return 60 * count(periods) / std::accumulate(periods.begin(), periods.end(), 0.0);
 }
 
 /// Notation programs hang a pedal mark on a note or rest of the lowest staff: this is the one sounding at a position.
@@ -54,7 +64,7 @@ void add_tempo_marks(const MarkedPart& part) {
     std::vector<double> tempi;
     Table scores(count(part.spans), tempo_steps);
     for (const BarSpan& bar : part.spans) {
-        tempi.push_back(60 * bar.beats / (grid.time_at(bar.end_beat()) - grid.time_at(bar.first_beat)));
+        tempi.push_back(tempo_in(bar, grid));
         for (int step = 0; step < tempo_steps; ++step) {
             const double distance = std::abs(std::log(tempi.back() / 15) - 0.06 * step);
             scores[count(tempi) - 1][step] = static_cast<float>(-std::min(distance, 0.5));
@@ -112,7 +122,7 @@ void add_pedal_marks(const MarkedPart& part) {
     if (onsets.empty()) return;
     const Fraction end = part.spans.back().end_beat();
     std::optional<Fraction> lifted;
-    for (const Pedal& span : part.transcription.performance.pedal) {
+    for (const Pedal& span : pedal_of(part.transcription.performance, part.index)) {
         // The foot goes down just after the notes that it is meant for, and comes up with the next ones.
         auto caught = onsets.upper_bound(span.down + 0.02);
         if (caught != onsets.begin() && span.down - std::prev(caught)->first < 0.6) --caught;

@@ -3,6 +3,7 @@
 
 #include "music/instruments.h"
 #include "music/statistics.h"
+#include "notation/fermatas.h"
 #include "notation/marks.h"
 #include "notation/staff.h"
 
@@ -60,11 +61,12 @@ void thin_tuplet_numbers(ScorePart& part, int staff) {
     }
 }
 
-void write_staff(const Transcription& transcription, const std::vector<BarSpan>& spans, int part_index, int staff,
-                 ScorePart& part) {
+void write_staff(const Transcription& transcription, const std::vector<BarSpan>& spans,
+                 const std::vector<Pause>& pauses, int part_index, int staff, ScorePart& part) {
     std::vector<StaffChord> chords =
         gather_chords(transcription, spans, part_index, staff == 0 ? Hand::right : Hand::left);
     separate_voices(chords, spans);
+    add_fermatas(chords, pauses);
     std::vector<std::array<std::vector<const StaffChord*>, 2>> by_bar(spans.size());
     for (const StaffChord& chord : chords) {
         auto bar = std::ranges::upper_bound(spans, chord.onset, {}, &BarSpan::start) - spans.begin() - 1;
@@ -83,29 +85,49 @@ void write_staff(const Transcription& transcription, const std::vector<BarSpan>&
     add_accidentals(part, staff);
 }
 
-ScorePart write_part(const Transcription& transcription, const std::vector<BarSpan>& spans, int index) {
+ScorePart write_part(const Transcription& transcription, const std::vector<BarSpan>& spans,
+                     const std::vector<Pause>& pauses, int index) {
     const Part& player = transcription.performance.parts[index];
     const InstrumentStyle style = style_of(player.program);
     ScorePart part{player.name.empty() ? std::string(style.name) : player.name, player.program, style.transposition};
     int number = first_bar_number(transcription, spans);
     for (const BarSpan& span : spans) {
         Key key = key_at(transcription.keys, transcription.grid.time_at(span.first_beat + 0.5));
-        key.fifths -= transposition_in(key, style.transposition).fifths;
-        part.bars.push_back({.number = number++, .signature = span.signature, .key = key});
+        const int fifths = transposition_in(key, style.transposition).fifths;
+        key.fifths -= fifths;
+        part.bars.push_back({.number = number++,
+                             .signature = span.signature,
+                             .key = key,
+                             .enharmonic = fifths != style.transposition.fifths});
     }
     part.bars.front().start = pickup_start(transcription, spans);
-    for (int staff = 0; staff < style.staves; ++staff) write_staff(transcription, spans, index, staff, part);
+    for (int staff = 0; staff < style.staves; ++staff) write_staff(transcription, spans, pauses, index, staff, part);
     return part;
+}
+
+/// The simple ratio that is nearest to how the written eighths were played; that of triplets, if they were not swung.
+Fraction swing_ratio(const Transcription& transcription) {
+    std::vector<double> phases;
+    for (int index = 0; index < count(transcription.rhythms); ++index) {
+        const NoteRhythm& rhythm = transcription.rhythms[index];
+        if (rhythm.role != Role::principal || rhythm.onset.denominator() != 2) continue;
+        const double position = transcription.grid.position_at(transcription.performance.notes[index].onset);
+        phases.push_back(position - static_cast<double>(rhythm.onset.floor()));
+    }
+    const double phase = phases.empty() ? 0 : median(phases);
+    return phase < 0.55 ? 2 : phase < 0.633 ? Fraction(3, 2) : phase < 0.708 ? 2 : 3;
 }
 
 }  // namespace
 
 Score notate(const Transcription& transcription, const NotationOptions& options) {
     const std::vector<BarSpan> spans = bars_of(transcription);
+    const std::vector<Pause> pauses = find_pauses(transcription, spans);
     Score score{.title = transcription.title};
+    if (transcription.swing) score.swing = swing_ratio(transcription);
     for (int index = 0; index < count(transcription.performance.parts); ++index) {
         const MarkedPart part{transcription, spans, index,
-                              score.parts.emplace_back(write_part(transcription, spans, index))};
+                              score.parts.emplace_back(write_part(transcription, spans, pauses, index))};
         if (index == 0) add_tempo_marks(part);
         if (index == 0 && options.chord_symbols) add_chord_symbols(part);
         add_dynamics(part);

@@ -32,7 +32,6 @@ std::vector<StaffChord> deal_out(const std::vector<StaffChord>& chords) {
                 continue;
             }
             sooner.end = chord.onset;
-            sooner.articulation.fermata = false;
         }
         latest.at(voice) = count(dealt);
         dealt.push_back(chord);

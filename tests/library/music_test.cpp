@@ -49,6 +49,18 @@ TEST(Pedal, HoldsANoteUntilItRisesOrTheKeyIsStruckAgain) {
     EXPECT_EQ(notes[3].offset, 3.2);
 }
 
+TEST(Limits, HoldForPedalsAndBars) {
+    Transcription take{.performance = {{{0, 1, 60}, {40'000, 40'001, 62}}}};
+    EXPECT_NO_THROW(check_size(take));
+    take.performance.pedal = {{0, 9e6}};
+    EXPECT_THROW(check_size(take), Error);
+    take.performance.pedal.clear();
+    take.grid.beats = {{0, true}, {0.5}};
+    EXPECT_NO_THROW(check_size(take));
+    take.grid.beats = {{0, true}, {0.05}};
+    EXPECT_THROW(check_size(take), Error);
+}
+
 TEST(SteadyPath, IgnoresABlipButFollowsALastingChange) {
     Table scores(0, 2);
     for (const float lead : {1.F, 1.F, 1.F, -1.F, 1.F, 1.F, -1.F, -1.F, -1.F}) scores.append(std::array{lead, 0.F});

@@ -163,5 +163,78 @@ TEST(Instruments, AClarinetReadsAToneHigherOnOneStaff) {
     EXPECT_EQ(note_name(head.pitch, head.spelling), "C5");
 }
 
+TEST(Instruments, AKeyThatIsWrittenInFlatsHasATranspositionToMatch) {
+    Transcription take = written({{0, 4, 71}, {4, 4, 72}}, {}, {5});
+    take.keys.push_back({3, {0}});
+    take.performance.parts = {{.program = parse_instrument("alto sax")}};
+    const std::string musicxml = to_musicxml(notate(take));
+    std::size_t at = 0;
+    for (const char* next : {"<fifths>-4<", "<diatonic>-6<", "<fifths>3<", "<diatonic>-5<"})
+        ASSERT_NE(at = musicxml.find(next, at), std::string::npos) << next;
+}
+
+TEST(Swing, PlaysBackAtTheRatioPlayed) {
+    Transcription take = written({{0, half}, {half, half}, {1, half}, {{3, 2}, half}});
+    EXPECT_EQ(to_musicxml(notate(take)).find("<swing>"), std::string::npos);
+    take.swing = true;
+    EXPECT_EQ(notate(take).swing, Fraction(2));
+    for (const int note : {1, 3}) take.performance.notes[note].onset += 0.05;
+    EXPECT_EQ(notate(take).swing, Fraction(3, 2));
+    EXPECT_NE(to_musicxml(notate(take)).find("<first>3</first>"), std::string::npos);
+}
+
+/// Sixteen bars of quarters over whole notes, with a whole note in bar 8. Each of the `late` beats comes 1.2 s late.
+Transcription stopping_before(const std::vector<int>& late) {
+    std::vector<Written> notes;
+    for (int beat = 0; beat < 64; ++beat) {
+        if (beat % 4 == 0) notes.push_back({beat, 4, 48, Hand::left});
+        if (beat <= 28 || beat >= 32) notes.push_back({beat, beat == 28 ? 4 : 1});
+    }
+    Transcription take = written(notes);
+    for (const int first : late) {
+        for (int beat = first; beat < count(take.grid.beats); ++beat)
+            take.grid.beats[beat].time += first == 32 ? 2.4 : 1.2;
+    }
+    for (int index = 0; Note & note : take.performance.notes) {
+        const NoteRhythm& rhythm = take.rhythms[index++];
+        note.onset = take.grid.time_at(rhythm.onset.to_double());
+        note.offset = take.grid.time_at((rhythm.onset + rhythm.value).to_double());
+    }
+    return take;
+}
+
+/// The number of its bar, for each fermata.
+std::vector<int> fermatas_in(const Transcription& take) {
+    std::vector<int> numbers;
+    const Score score = notate(take);
+    for (const Bar& bar : bars_in(score)) {
+        for (const StaffBar& staff : bar.staves) {
+            for (const Event& event : staff.voices.at(0)) {
+                if (event.articulation.fermata) numbers.push_back(bar.number);
+            }
+        }
+    }
+    return numbers;
+}
+
+TEST(Fermatas, StandOnlyWhereTheBeatStretchesAtThePhrasesEnd) {
+    EXPECT_EQ(fermatas_in(stopping_before({})), std::vector<int>{});
+    EXPECT_EQ(fermatas_in(stopping_before({32})), (std::vector{8, 8}));
+    EXPECT_EQ(fermatas_in(stopping_before({14})), std::vector<int>{});
+}
+
+TEST(Fermatas, ABeginnerWhoFaltersGetsNoneAndOneTempo) {
+    const Transcription take = stopping_before({17, 22, 24, 27, 34, 39, 41, 46, 52});
+    EXPECT_EQ(fermatas_in(take), std::vector<int>{});
+    std::vector<int> tempi;
+    const Score score = notate(take);
+    for (const Bar& bar : bars_in(score)) {
+        for (const Mark& mark : bar.marks) {
+            if (mark.kind == Mark::Kind::tempo) tempi.push_back(mark.number);
+        }
+    }
+    EXPECT_EQ(tempi, std::vector{120});
+}
+
 }  // namespace
 }  // namespace earscore
