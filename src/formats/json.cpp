@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
@@ -99,6 +100,18 @@ void read_note(const Json& item, Transcription& transcription) {
     }
 }
 
+void read_pedal(const Json& json, Performance& performance) {
+    std::map<std::optional<int>, Seconds> lifted;  // by part
+    for (const Json& item : sorted_list(json, "pedal", "down")) {
+        std::optional<int> part;
+        if (item.contains("part")) part = nearest(number_in(item, "part", 0, count(performance.parts) - 1));
+        const Seconds down = std::max(time_in(item, "down"), lifted[part]);
+        lifted[part] = std::max(down, time_in(item, "up"));
+        performance.pedal.push_back({down, lifted[part], part});
+    }
+    std::ranges::stable_sort(performance.pedal, {}, &Pedal::down);
+}
+
 void read_metre(const Json& json, Transcription& transcription) {
     const Items signatures = sorted_list(json, "time_signatures", "time");
     auto& beats = transcription.grid.beats;
@@ -143,11 +156,7 @@ Transcription read_transcription(const Json& json) {
     drop_if_partial(transcription.hands);
     drop_if_partial(transcription.spellings);
     drop_if_partial(transcription.rhythms);
-    for (const Json& item : sorted_list(json, "pedal", "down")) {
-        const Seconds down =
-            std::max({0.0, time_in(item, "down"), performance.pedal.empty() ? 0 : performance.pedal.back().up});
-        performance.pedal.push_back({down, std::max(down, time_in(item, "up"))});
-    }
+    read_pedal(json, performance);
     for (const Json& item : sorted_list(json, "bends", "time"))
         transcription.bends.push_back({time_in(item, "time"), number_in(item, "cents", -200, 200)});
     read_metre(json, transcription);
@@ -170,8 +179,10 @@ std::string to_json(const Transcription& transcription) {
     for (int note = 0; note < count(performance.notes); ++note)
         json["notes"].push_back(note_to_json(transcription, note));
     json["pedal"] = Json::array();
-    for (const Pedal& span : performance.pedal)
+    for (const Pedal& span : performance.pedal) {
         json["pedal"].push_back({{"down", to_microseconds(span.down)}, {"up", to_microseconds(span.up)}});
+        if (span.part) json["pedal"].back()["part"] = *span.part;
+    }
     for (const Bend& bend : transcription.bends)
         json["bends"].push_back({{"time", to_microseconds(bend.time)}, {"cents", bend.cents}});
     add_metre(transcription, json);

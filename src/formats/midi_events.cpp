@@ -1,15 +1,17 @@
 #include "formats/midi_events.h"
 
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <span>
 
 #include "earscore/error.h"
 #include "earscore/metre.h"
+#include "formats/text.h"
+#include "music/statistics.h"
 
 namespace earscore {
 namespace {
-
-constexpr int drum_channel = 9;
-constexpr int sustain_controller = 64;
 
 struct BrokenOff {};
 
@@ -45,74 +47,140 @@ private:
     std::string_view rest_;
 };
 
-/// Returns whether the track goes on.
-bool read_meta_event(Bytes& bytes, MidiEvent event, MidiEvents& midi) {
-    auto& events = midi.events;
-    const int type = bytes.byte();
-    if (type == 0x2F) return false;
-    Bytes data(bytes.take(bytes.variable_number()));
-    if (type == 0x51 && data.left() >= 3) {
-        event.kind = MidiEvent::tempo;
-        event.first = static_cast<int>(data.number(3));
-        if (event.first > 0) events.push_back(event);
-    } else if (type == 0x58 && data.left() >= 2) {
-        event.kind = MidiEvent::signature;
-        event.first = data.byte();
-        event.second = 1 << std::min(data.byte(), 8);
-        if (TimeSignature{event.first, event.second}.is_valid()) events.push_back(event);
-    } else if (type == 0x59 && data.left() >= 2) {
-        event.kind = MidiEvent::key;
-        event.first = (data.byte() + 128) % 256 - 128;
-        event.second = data.byte();
-        if (std::abs(event.first) <= 7) events.push_back(event);
-    } else if (type == 0x03) {
-        midi.track_names.back() = data.take(data.left());
-    }
-    return true;
-}
-
-void read_channel_event(Bytes& bytes, int status, MidiEvent event, std::vector<MidiEvent>& events) {
-    const int type = status >> 4;
-    event.channel = status & 0x0F;
-    event.first = std::min(bytes.byte(), 127);
-    if (type != 0xC && type != 0xD) event.second = std::min(bytes.byte(), 127);
-    if (type == 0x8 || type == 0x9) {
-        event.kind = type == 0x9 && event.second > 0 ? MidiEvent::strike : MidiEvent::release;
-    } else if (type == 0xB && event.first == sustain_controller) {
-        event.kind = MidiEvent::pedal;
-    } else if (type == 0xC) {
-        event.kind = MidiEvent::program;
-    }
-    if (event.kind != MidiEvent::end && event.channel != drum_channel) events.push_back(event);
-}
-
-/// Returns whether the track was whole. Its last event is always an `end`.
-bool read_track(Bytes bytes, MidiEvent now, MidiEvents& midi) {
-    auto& events = midi.events;
-    midi.track_names.emplace_back();
-    bool whole = true;
-    try {
-        int running_status = 0;
-        while (bytes.left() > 0) {
-            now.tick += bytes.variable_number();
-            const int status = bytes.peek() >= 0x80 ? bytes.byte() : running_status;
-            if (status == 0) throw BrokenOff();
-            if (status == 0xFF) {
-                if (!read_meta_event(bytes, now, midi)) break;
-            } else if (status == 0xF0 || status == 0xF7) {
-                bytes.take(bytes.variable_number());
-            } else if (status > 0xF0) {  // system messages do not belong in a file, but recorders leave them there
-                bytes.take(status == 0xF2 ? 2 : status == 0xF1 || status == 0xF3 ? 1 : 0);
-            } else {
-                read_channel_event(bytes, running_status = status, now, events);
-            }
+/// The standard's text is ASCII; beyond that, programs write UTF-8 or Latin-1.
+std::string text_of(std::string_view bytes) {
+    std::string text = clean_text(bytes);
+    if (text.find("\uFFFD") != std::string::npos) {
+        text.clear();
+        for (const unsigned char byte : bytes) {
+            if (byte >= 0xA0) text += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
+            if (byte < 0xA0) text += byte < ' ' || byte > '~' ? ' ' : static_cast<char>(byte);
         }
-    } catch (const BrokenOff&) {
-        whole = false;
     }
-    events.push_back(now);
-    return whole;
+    return std::string(trimmed(text, " "));
 }
+
+class TrackReader {
+public:
+    /// `devices` numbers the ports that the file knows by name.
+    TrackReader(MidiEvents& midi, std::map<std::string_view, int>& devices, std::int64_t start)
+        : midi_(midi),
+          devices_(devices),
+          first_event_(midi.events.size()),
+          now_{.tick = start, .track = count(midi.track_names)} {
+        midi.track_names.emplace_back();
+        midi.instrument_names.emplace_back();
+    }
+
+    /// The track's last event is always an `end`.
+    void read(Bytes bytes) {
+        try {
+            int running_status = 0;
+            while (bytes.left() > 0) {
+                now_.tick += bytes.variable_number();
+                const int status = bytes.peek() >= 0x80 ? bytes.byte() : running_status;
+                if (status == 0) throw BrokenOff();
+                if (status == 0xFF) {
+                    const int type = bytes.byte();
+                    if (type == 0x2F) break;
+                    read_meta_event(type, Bytes(bytes.take(bytes.variable_number())));
+                } else if (status == 0xF0 || status == 0xF7) {
+                    const std::string_view data = bytes.take(bytes.variable_number());
+                    if (status == 0xF0) read_system_exclusive(data);
+                } else if (status > 0xF0) {  // system messages do not belong in a file, but recorders leave them there
+                    bytes.take(status == 0xF2 ? 2 : status == 0xF1 || status == 0xF3 ? 1 : 0);
+                } else {
+                    read_channel_event(bytes, running_status = status);
+                }
+            }
+        } catch (const BrokenOff&) {
+            midi_.damaged = true;
+        }
+        add(MidiEvent::end, 0);
+    }
+
+private:
+    void add(MidiEvent::Kind kind, int first, int second = 0, int channel = 0) {
+        midi_.events.push_back(
+            {now_.tick, kind, now_.track, port_.value_or(0) * channels_a_port + channel, first, second});
+    }
+
+    /// MuseScore names a track's port only after its program, so the first port holds from the track's start.
+    void set_port(int port) {
+        if (!port_) {
+            for (MidiEvent& event : std::span(midi_.events).subspan(first_event_))
+                event.channel += port * channels_a_port;
+        }
+        port_ = port;
+    }
+
+    void read_meta_event(int type, Bytes data) {
+        if (type == 0x51 && data.left() >= 3) {
+            if (const auto tempo = static_cast<int>(data.number(3)); tempo > 0) add(MidiEvent::tempo, tempo);
+        } else if (type == 0x58 && data.left() >= 2) {
+            const TimeSignature signature{data.byte(), 1 << std::min(data.byte(), 8)};
+            if (signature.is_valid()) add(MidiEvent::signature, signature.numerator, signature.denominator);
+        } else if (type == 0x59 && data.left() >= 2) {
+            if (const int fifths = (data.byte() + 128) % 256 - 128; std::abs(fifths) <= 7)
+                add(MidiEvent::key, fifths, data.byte());
+        } else if (type == 0x03 || type == 0x04) {
+            std::string& name = (type == 0x03 ? midi_.track_names : midi_.instrument_names).back();
+            if (name.empty()) name = text_of(data.take(data.left()));
+        } else if (type == 0x21 && data.left() >= 1) {
+            set_port(data.byte());
+        } else if (type == 0x09) {
+            set_port(devices_.try_emplace(data.take(data.left()), count(devices_) % 256).first->second);
+        }
+    }
+
+    /// After its maker and its device, each message has an address and a value.
+    void read_system_exclusive(std::string_view data) {
+        using namespace std::string_view_literals;
+        const auto is = [&](char maker, std::string_view address, int values = 0) {
+            return count(data) >= 2 + count(address) + values && data[0] == maker &&
+                   data.substr(2).starts_with(address);
+        };
+        const auto at = [&](std::size_t index) { return data[index] & 0x7F; };
+        constexpr char universal = 0x7E;
+        constexpr char real_time = 0x7F;
+        constexpr char roland = 0x41;
+        constexpr char yamaha = 0x43;
+        if (is(universal, "\x09\x01") || is(universal, "\x09\x03")) {
+            add(MidiEvent::reset, static_cast<int>(MidiStandard::general));
+        } else if (is(roland, "\x42\x12\x40\x00\x7F"sv) || is(roland, "\x42\x12\x00\x00\x7F"sv)) {
+            add(MidiEvent::reset, static_cast<int>(MidiStandard::gs));
+        } else if (is(yamaha, "\x4C\x00\x00\x7E"sv)) {
+            add(MidiEvent::reset, static_cast<int>(MidiStandard::xg));
+        } else if (is(roland, "\x42\x12\x40", 3) && at(5) / 16 == 1 && at(6) == 0x15) {
+            const int block = at(5) % 16;  // GS counts the tenth channel first
+            add(MidiEvent::drum_part, at(7), 0, block == 0 ? 9 : block < 10 ? block - 1 : block);
+        } else if (is(yamaha, "\x4C\x08", 3) && at(5) == 0x07) {
+            add(MidiEvent::drum_part, at(6), 0, at(4));
+        } else if (is(real_time, "\x04\x04", 2)) {
+            add(MidiEvent::master_tuning, at(5) - 64);
+        }
+    }
+
+    void read_channel_event(Bytes& bytes, int status) {
+        const int type = status >> 4;
+        const int channel = status & 0x0F;
+        const int first = std::min(bytes.byte(), 127);
+        const int second = type == 0xC || type == 0xD ? 0 : std::min(bytes.byte(), 127);
+        if (type == 0x8 || type == 0x9) {
+            add(type == 0x9 && second > 0 ? MidiEvent::strike : MidiEvent::release, first, second, channel);
+        } else if (type == 0xB && first == 0) {
+            add(MidiEvent::bank, second, 0, channel);
+        } else if (type == 0xB || type == 0xC) {
+            add(type == 0xB ? MidiEvent::control : MidiEvent::program, first, second, channel);
+        }
+    }
+
+    MidiEvents& midi_;
+    std::map<std::string_view, int>& devices_;
+    std::size_t first_event_;
+    MidiEvent now_;
+    std::optional<int> port_;
+};
 
 }  // namespace
 
@@ -133,17 +201,20 @@ MidiEvents parse_midi(std::string_view file) {
 
     MidiEvents midi{.division = division};
     auto& events = midi.events;
-    for (int track = 0; bytes.left() >= 8;) {
+    std::map<std::string_view, int> devices;
+    while (bytes.left() >= 8) {
         const std::string_view name = bytes.take(4);
         const std::size_t size = bytes.number(4);
         const Bytes chunk(bytes.take(std::min(size, bytes.left())));
         if (name != "MTrk") continue;
         const std::int64_t start = type == 2 && !events.empty() ? events.back().tick : 0;
-        midi.damaged |= !read_track(chunk, {.tick = start, .track = track++}, midi);
+        TrackReader(midi, devices, start).read(chunk);
     }
     if (events.empty()) throw Error("the MIDI file has no tracks");
-    std::ranges::stable_sort(events, {}, &MidiEvent::tick);
-
+    if (type == 0 && midi.track_names.size() == 1) midi.track_names.front().clear();
+    std::ranges::stable_sort(events, {}, [](const MidiEvent& event) {
+        return std::pair(event.tick, std::min(event.kind, MidiEvent::strike));
+    });
     return midi;
 }
 

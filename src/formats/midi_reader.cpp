@@ -1,15 +1,10 @@
 #include "formats/midi_reader.h"
 
 #include <algorithm>
-#include <array>
-#include <deque>
 #include <map>
-#include <set>
-#include <tuple>
 
-#include "formats/midi_events.h"
-#include "formats/text.h"
-#include "music/instruments.h"
+#include "formats/midi_layers.h"
+#include "formats/midi_roster.h"
 #include "music/statistics.h"
 
 namespace earscore {
@@ -32,8 +27,10 @@ public:
         }
     }
 
+    Seconds time_at(std::int64_t tick) const { return time_at(static_cast<double>(tick)); }
     Seconds time_at(double tick) const {
-        const Span& span = *std::prev(std::ranges::upper_bound(spans_, tick, {}, &Span::tick));
+        const Span& span =
+            *std::prev(std::ranges::upper_bound(spans_.begin() + 1, spans_.end(), tick, {}, &Span::tick));
         return span.time + (tick - span.tick) * span.tick_length;
     }
 
@@ -46,107 +43,80 @@ private:
     std::vector<Span> spans_;
 };
 
-/// Tells the players apart: by track and channel, but all pianos are one, since files give each hand its own.
-class Roster {
-public:
-    explicit Roster(const MidiEvents& midi) {
-        std::array<int, 16> programs{};
-        std::map<Player, int> players;  // with their programs
-        for (const MidiEvent& event : midi.events) {
-            if (event.kind == MidiEvent::program) programs.at(event.channel) = event.first;
-            if (event.kind == MidiEvent::strike)
-                players.try_emplace({event.track, event.channel}, programs.at(event.channel));
-        }
-        std::map<std::string_view, int> keyboards;
-        for (const auto& [player, program] : players) {
-            const InstrumentStyle style = style_of(program);
-            indices_[player] =
-                style.staves == 2 ? keyboards.try_emplace(style.name, count(parts_)).first->second : count(parts_);
-            if (indices_[player] < count(parts_)) continue;
-            parts_.push_back({program, style.name == "Instrument" ? clean_text(midi.track_names[player.first]) : ""});
-        }
+/// A file's pitched notes, each once, and who plays them.
+struct Ensemble {
+    explicit Ensemble(const MidiEvents& midi) : playing(without_layers(midi)), roster(midi, playing.notes) {}
+
+    static MidiPlaying without_layers(const MidiEvents& midi) {
+        const TempoMap map(midi.division, midi.events);
+        MidiPlaying playing = play_channels(midi.events);
+        remove_layers(playing.notes, midi.division, [&](std::int64_t tick) { return map.time_at(tick); });
+        std::ranges::stable_sort(playing.notes, {},
+                                 [](const MidiNote& note) { return std::pair(note.onset, note.pitch); });
+        return playing;
     }
 
-    int part_of(const MidiEvent& strike) const { return indices_.at({strike.track, strike.channel}); }
-    const std::vector<Part>& parts() const { return parts_; }
-
-private:
-    using Player = std::pair<int, int>;
-
-    std::map<Player, int> indices_;
-    std::vector<Part> parts_;
+    MidiPlaying playing;
+    Roster roster;
 };
 
-struct TrackNote {
-    Note note;
-    int track = 0;
-};
-
-/// Where strikes of one key overlap, the first release ends the first note. A note never released ends at its
-/// key's next strike, or with the file.
-std::vector<TrackNote> collect_notes(const std::vector<MidiEvent>& events, const TempoMap& map, const Roster& roster) {
-    constexpr Seconds unreleased = -1;
-    std::vector<TrackNote> notes;
-    std::map<std::tuple<int, int, int>, std::deque<std::size_t>> held;
-    std::map<std::tuple<int, int, int>, int> spare_strikes;
-    for (const MidiEvent& event : events) {
-        if (event.kind <= MidiEvent::release)
-            spare_strikes[{event.track, event.channel, event.first}] += event.kind == MidiEvent::strike ? 1 : -1;
+/// A part's pedal is down while it is on any of its channels.
+std::vector<Pedal> collect_pedal(const Ensemble& ensemble, const TempoMap& map) {
+    std::map<int, std::vector<Pedal>> by_channel;
+    for (const MidiPedal& span : ensemble.playing.pedal)
+        by_channel[span.channel].push_back({map.time_at(span.down), map.time_at(span.up)});
+    std::map<int, std::vector<Pedal>> by_part;
+    for (const auto& [channel, spans] : by_channel) {
+        for (const int part : ensemble.roster.parts_on(channel))
+            by_part[part].insert(by_part[part].end(), spans.begin(), spans.end());
     }
-    for (const MidiEvent& event : events) {
-        if (event.kind > MidiEvent::release) continue;
-        const Seconds now = map.time_at(static_cast<double>(event.tick));
-        const std::tuple key{event.track, event.channel, event.first};
-        auto& waiting = held[key];
-        if (!waiting.empty() && (event.kind == MidiEvent::release || spare_strikes[key]-- > 0)) {
-            notes[waiting.front()].note.offset = now;
-            waiting.pop_front();
-        }
-        if (event.kind == MidiEvent::strike) {
-            waiting.push_back(notes.size());
-            notes.push_back({{now, unreleased, event.first, event.second, 1, roster.part_of(event)}, event.track});
+    std::vector<Pedal> pedal;
+    for (const auto& [part, spans] : by_part) {
+        for (Pedal span : joined_pedal(spans)) {
+            if (ensemble.roster.parts().size() > 1) span.part = part;
+            pedal.push_back(span);
         }
     }
-    for (auto& [note, track] : notes) {
-        if (note.offset == unreleased) note.offset = map.time_at(static_cast<double>(events.back().tick));
-    }
-    std::ranges::stable_sort(notes, {},
-                             [](const TrackNote& played) { return std::pair(played.note.onset, played.note.pitch); });
-    return notes;
+    std::ranges::stable_sort(pedal, {}, &Pedal::down);
+    return pedal;
 }
 
-/// The pedal is down while it is at least half down on any channel.
-std::vector<Pedal> collect_pedal(const std::vector<MidiEvent>& events, const TempoMap& map) {
-    std::vector<Pedal> spans;
-    std::set<int> down;
-    for (const MidiEvent& event : events) {
-        if (event.kind != MidiEvent::pedal) continue;
-        const Seconds now = map.time_at(static_cast<double>(event.tick));
-        if (event.second >= 64) {
-            if (down.empty()) spans.push_back({now, map.time_at(static_cast<double>(events.back().tick))});
-            down.insert(event.channel);
-        } else if (down.erase(event.channel) > 0 && down.empty()) {
-            spans.back().up = now;
-        }
-    }
-    return spans;
-}
+using Signatures = std::map<double, TimeSignature>;  // by tick
 
-std::optional<BeatGrid> claimed_grid(const std::vector<MidiEvent>& events, const TempoMap& map, int division) {
-    std::map<double, TimeSignature> signatures{{0, {}}};
-    for (const MidiEvent& event : events) {
+Signatures signatures_of(const MidiEvents& midi) {
+    Signatures signatures{{0, {}}};
+    for (const MidiEvent& event : midi.events) {
         if (event.kind == MidiEvent::signature)
             signatures[static_cast<double>(event.tick)] = {event.first, event.second};
     }
+    return signatures;
+}
+
+/// MIDI has no pickups, so notation programs write one as a short first bar. In music that changes its metre from
+/// bar to bar, a short one is just a bar.
+bool opens_with_a_pickup(const Signatures& signatures, int division) {
+    if (signatures.size() < 2) return false;
+    const auto ticks_of = [&](TimeSignature signature) { return signature.bar_length().to_double() * division; };
+    const auto [start, signature] = *std::next(signatures.begin());
+    const auto change = std::find_if(std::next(signatures.begin()), signatures.end(),
+                                     [&, first = signature](const auto& later) { return later.second != first; });
+    return start <= ticks_of(signatures.begin()->second) && start < ticks_of(signature) &&
+           (change == signatures.end() || change->first > start + ticks_of(signature));
+}
+
+std::optional<BeatGrid> claimed_grid(const MidiEvents& midi, const TempoMap& map) {
+    const Signatures signatures = signatures_of(midi);
+    const bool has_pickup = opens_with_a_pickup(signatures, midi.division);
     BeatGrid grid;
-    for (auto section = signatures.begin(); section != signatures.end(); ++section) {
+    for (auto section = std::next(signatures.begin(), has_pickup ? 1 : 0); section != signatures.end(); ++section) {
         const auto [start, signature] = *section;
-        const double step = signature.beat_length().to_double() * division;
+        const double step = signature.beat_length().to_double() * midi.division;
         const auto next = std::next(section);
         const double end = next != signatures.end()
                                ? next->first - step / 2
-                               : std::max(start, static_cast<double>(events.back().tick)) + 2 * step;
-        for (int beat = 0; start + beat * step < end; ++beat) {
+                               : std::max(start, static_cast<double>(midi.events.back().tick)) + 2 * step;
+        const int first = has_pickup && grid.beats.empty() ? -static_cast<int>(start / step) : 0;
+        for (int beat = first; start + beat * step < end; ++beat) {
             if (grid.beats.size() > most_beats) return std::nullopt;
             grid.beats.push_back({map.time_at(start + beat * step), beat % signature.beats() == 0, signature});
         }
@@ -165,24 +135,27 @@ MidiContents read_midi(std::string_view file) {
     const MidiEvents midi = parse_midi(file);
     const TempoMap map(midi.division, midi.events);
     MidiContents contents{.damaged = midi.damaged};
-    const Roster roster(midi);
-    for (const auto& [note, track] : collect_notes(midi.events, map, roster)) {
-        contents.performance.notes.push_back(note);
+    const Ensemble ensemble(midi);
+    const Roster& roster = ensemble.roster;
+    for (const MidiNote& note : ensemble.playing.notes) {
+        contents.performance.notes.push_back(
+            {map.time_at(note.onset), map.time_at(note.offset), note.pitch, note.velocity, 1, roster.part_of(note)});
+        const int track = note.source.track;
         if (midi.track_names[track] == "Right hand") contents.hands.push_back(Hand::right);
         if (midi.track_names[track] == "Left hand") contents.hands.push_back(Hand::left);
     }
     if (contents.hands.size() != contents.performance.notes.size()) contents.hands.clear();
     if (!roster.parts().empty()) contents.performance.parts = roster.parts();
-    contents.performance.pedal = collect_pedal(midi.events, map);
+    contents.performance.pedal = collect_pedal(ensemble, map);
     const auto sets_time = [](const MidiEvent& event) {
         return event.kind == MidiEvent::tempo || event.kind == MidiEvent::signature;
     };
-    if (midi.division < 0x8000 && std::ranges::any_of(midi.events, sets_time))
-        contents.grid = claimed_grid(midi.events, map, midi.division);
+    if (midi.division < 0x8000 && std::ranges::any_of(midi.events, sets_time)) contents.grid = claimed_grid(midi, map);
+    contents.states_pickup = opens_with_a_pickup(signatures_of(midi), midi.division);
     for (const MidiEvent& event : midi.events) {
         contents.states_time_signature |= event.kind == MidiEvent::signature;
         if (event.kind != MidiEvent::key) continue;
-        const KeyChange change{map.time_at(static_cast<double>(event.tick)), {event.first, event.second == 1}};
+        const KeyChange change{map.time_at(event.tick), {event.first, event.second == 1}};
         if (!contents.keys.empty() && contents.keys.back().time == change.time) contents.keys.pop_back();
         if (contents.keys.empty() || contents.keys.back().key != change.key) contents.keys.push_back(change);
     }
@@ -199,14 +172,19 @@ UnfoldedScore read_midi_score(std::string_view file) {
     }
     // Without its tempo map, the file runs at two quarters a second.
     const TempoMap even(midi.division, {});
-    const Roster roster(midi);
-    score.parts = roster.parts();
-    for (const auto& [note, track] : collect_notes(midi.events, even, roster))
-        score.notes.push_back({2 * note.onset, std::max(1e-3, 2 * (note.offset - note.onset)), note.pitch, note.part});
+    const Ensemble ensemble(midi);
+    score.parts = ensemble.roster.parts();
+    for (const MidiNote& note : ensemble.playing.notes) {
+        const double onset = 2 * even.time_at(note.onset);
+        score.notes.push_back(
+            {onset, std::max(1e-3, 2 * even.time_at(note.offset) - onset), note.pitch, ensemble.roster.part_of(note)});
+    }
+    const std::vector<Beat> beats =
+        counts_frames ? std::vector<Beat>{} : claimed_grid(midi, even).value_or(BeatGrid{}).beats;
+    const auto pickup = static_cast<int>(std::ranges::find(beats, true, &Beat::downbeat) - beats.begin());
     int bar = 0;
-    int number = 0;
-    for (const Beat& beat :
-         (counts_frames ? BeatGrid{} : claimed_grid(midi.events, even, midi.division).value_or(BeatGrid{})).beats) {
+    int number = beats.empty() ? 0 : beats.front().signature.beats() - pickup;
+    for (const Beat& beat : beats) {
         bar += beat.downbeat ? 1 : 0;
         number = beat.downbeat ? 1 : number + 1;
         score.beats.push_back({2 * beat.time, std::to_string(bar), number});

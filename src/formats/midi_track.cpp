@@ -1,5 +1,6 @@
 #include "formats/midi_track.h"
 
+#include <array>
 #include <bit>
 
 #include "earscore/formats.h"
@@ -9,6 +10,8 @@
 
 namespace earscore {
 namespace {
+
+constexpr Tick last_tick = 9'999'000;  // pretty_midi takes a file with ten million for a corrupt one
 
 std::string big_endian(std::int64_t value, int size) {
     std::string bytes;
@@ -29,8 +32,16 @@ MidiTrack::MidiTrack(const std::string& name, bool is_first) {
     meta(0, 0x03, clean_text(name));
 }
 
-void MidiTrack::message(Tick tick, std::initializer_list<int> bytes) {
-    events_.emplace_back(tick, std::string(bytes.begin(), bytes.end()));
+void MidiTrack::play_part(const std::vector<Part>& parts, int part) {
+    constexpr int parts_a_port = 15;
+    part_ = part;
+    channel_ = part % parts_a_port < 9 ? part % parts_a_port : part % parts_a_port + 1;
+    if (count(parts) > parts_a_port) meta(0, 0x21, {static_cast<char>(part / parts_a_port % 128)});
+    message(0, 0xC0, {parts[part].program});
+}
+
+void MidiTrack::message(Tick tick, int status, std::initializer_list<int> data) {
+    events_.emplace_back(tick, static_cast<char>(status + channel_) + std::string(data.begin(), data.end()));
 }
 
 void MidiTrack::meta(Tick tick, int type, const std::string& data) {
@@ -48,24 +59,55 @@ void MidiTrack::tempo(Tick tick, std::int64_t microseconds_a_quarter) {
     meta(tick, 0x51, big_endian(microseconds_a_quarter, 3));
 }
 
-void MidiTrack::note(Tick onset, Tick offset, int channel, const Note& note) {
-    message(onset, {0x90 + channel, note.pitch, note.velocity});
-    message(std::max(offset, onset + 1), {0x80 + channel, note.pitch, 64});
+void MidiTrack::note(Tick onset, Tick offset, const Note& note) {
+    keys_.push_back({onset, offset, note.pitch, note.velocity});
 }
 
-void MidiTrack::pedal(Tick down, Tick up, int channel) {
-    message(down, {0xB0 + channel, 64, 127});
-    message(up, {0xB0 + channel, 64, 0});
+void MidiTrack::pedal(Tick down, Tick up) {
+    message(down, 0xB0, {64, 127});
+    message(up, 0xB0, {64, 0});
 }
 
-std::string MidiTrack::bytes() {
-    constexpr Tick longest_delta = 0x0FFFFFFF;
-    std::ranges::stable_sort(events_, {}, &std::pair<Tick, std::string>::first);
+Tick MidiTrack::end() const {
+    Tick end = 0;
+    for (const auto& [tick, event] : events_) end = std::max(end, tick);
+    for (const Key& key : keys_) end = std::max(end, key.offset);
+    return end;
+}
+
+void MidiTrack::rescale(int from, int to) {
+    const auto scaled = [&](Tick tick) { return (tick * to + from / 2) / from; };
+    for (auto& [tick, event] : events_) tick = scaled(tick);
+    for (Key& key : keys_) {
+        key.onset = scaled(key.onset);
+        key.offset = std::max(scaled(key.offset), key.onset + 1);
+    }
+}
+
+/// Nothing says which of two tracks goes first at one tick, and a release that goes second silences the new note.
+void MidiTrack::make_way_for(const MidiTrack& other_hand) {
+    std::vector<std::pair<Tick, int>> strikes;
+    for (const Key& key : other_hand.keys_) strikes.emplace_back(key.onset, key.pitch);
+    std::ranges::sort(strikes);
+    for (Key& key : keys_) {
+        if (key.offset > key.onset + 1 && std::ranges::binary_search(strikes, std::pair(key.offset, key.pitch)))
+            --key.offset;
+    }
+}
+
+std::string MidiTrack::bytes() const {
+    std::vector<std::pair<Tick, std::string>> events;
+    const auto add_key = [&](Tick tick, int status, int pitch, int velocity) {
+        events.emplace_back(tick, std::string{static_cast<char>(status + channel_), static_cast<char>(pitch),
+                                              static_cast<char>(velocity)});
+    };
+    for (const Key& key : keys_) add_key(key.offset, 0x80, key.pitch, 64);
+    events.insert(events.end(), events_.begin(), events_.end());
+    for (const Key& key : keys_) add_key(key.onset, 0x90, key.pitch, key.velocity);
+    std::ranges::stable_sort(events, {}, &std::pair<Tick, std::string>::first);
     std::string body;
     Tick now = 0;
-    for (const auto& [tick, event] : events_) {
-        for (; tick - now > longest_delta; now += longest_delta)
-            body += variable_number(longest_delta) + std::string("\xFF\x01\0", 3);
+    for (const auto& [tick, event] : events) {
         body += variable_number(tick - now) + event;
         now = tick;
     }
@@ -73,25 +115,37 @@ std::string MidiTrack::bytes() {
     return "MTrk" + big_endian(count(body), 4) + body;
 }
 
-std::string midi_file(std::vector<MidiTrack> tracks, int division) {
+std::string midi_file(std::vector<MidiTrack> tracks, std::span<const int> divisions) {
+    Tick end = 0;
+    for (const MidiTrack& track : tracks) end = std::max(end, track.end());
+    const int division = *std::find_if(divisions.begin(), divisions.end() - 1,
+                                       [&](int ticks) { return end * ticks / divisions.front() < last_tick; });
+    for (MidiTrack& track : tracks) track.rescale(divisions.front(), division);
+    for (int index = 1; index < count(tracks); ++index) {
+        if (tracks[index].part_ != tracks[index - 1].part_) continue;
+        tracks[index].make_way_for(tracks[index - 1]);
+        tracks[index - 1].make_way_for(tracks[index]);
+    }
     std::string bytes =
         "MThd" + big_endian(6, 4) + big_endian(1, 2) + big_endian(count(tracks), 2) + big_endian(division, 2);
-    for (MidiTrack& track : tracks) bytes += track.bytes();
+    for (const MidiTrack& track : tracks) bytes += track.bytes();
     return bytes;
 }
 
 std::string to_midi(const Performance& performance) {
+    constexpr std::array divisions{500, 250, 100, 50};  // at MIDI's default tempo, the first has a tick a millisecond
     const auto tick_at = [](Seconds time) { return std::max<Tick>(0, std::llround(1000 * time)); };
     std::vector<MidiTrack> tracks;
-    for (const Part& part : performance.parts) {
-        const int channel = MidiTrack::channel_of(count(tracks));
-        tracks.emplace_back(part.name.empty() ? std::string(style_of(part.program).name) : part.name, tracks.empty());
-        tracks.back().message(0, {0xC0 + channel, part.program});
+    for (int index = 0; const Part& part : performance.parts) {
+        MidiTrack& track =
+            tracks.emplace_back(part.name.empty() ? std::string(style_of(part.program).name) : part.name, index == 0);
+        track.play_part(performance.parts, index);
+        // These are notes as heard, so a pedal that was heard with them holds them all.
+        for (const Pedal& span : pedal_of(performance, index++)) track.pedal(tick_at(span.down), tick_at(span.up));
     }
-    for (const Pedal& span : performance.pedal) tracks.front().pedal(tick_at(span.down), tick_at(span.up), 0);
     for (const Note& note : performance.notes)
-        tracks.at(note.part).note(tick_at(note.onset), tick_at(note.offset), MidiTrack::channel_of(note.part), note);
-    return midi_file(std::move(tracks), 500);  // at MIDI's default tempo, a tick a millisecond
+        tracks.at(note.part).note(tick_at(note.onset), tick_at(note.offset), note);
+    return midi_file(std::move(tracks), divisions);
 }
 
 }  // namespace earscore

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,28 +18,45 @@ using Tick = std::int64_t;
 /// Every file that earscore writes opens with this text, by which a folder's results are told from its inputs.
 inline constexpr std::string_view midi_maker = "Written by earscore";
 
-/// Messages at one tick stay in the order given.
+/// Messages at one tick stay in the order given, after the notes that end there and before those that begin.
 class MidiTrack {
 public:
     explicit MidiTrack(const std::string& name, bool is_first = false);
 
-    /// The channel that a part plays on. The tenth is the drums'.
-    static int channel_of(int part) { return part % 15 < 9 ? part % 15 : part % 15 + 1; }
+    /// Gives the track a part's channel and program. A port has 15 channels besides the drums'; more parts get more.
+    void play_part(const std::vector<Part>& parts, int part);
 
-    void message(Tick tick, std::initializer_list<int> bytes);
+    /// On the part's channel. `status` has none.
+    void message(Tick tick, int status, std::initializer_list<int> data);
     void meta(Tick tick, int type, const std::string& data);
     void signature(Tick tick, TimeSignature signature);
     void tempo(Tick tick, std::int64_t microseconds_a_quarter);
-    void note(Tick onset, Tick offset, int channel, const Note& note);
-    void pedal(Tick down, Tick up, int channel);
+    void note(Tick onset, Tick offset, const Note& note);
+    void pedal(Tick down, Tick up);
 
-    std::string bytes();
+    /// Type 1. The tracks count `divisions.front()` ticks a quarter; the file has the first of `divisions` with
+    /// which other programs will open it.
+    friend std::string midi_file(std::vector<MidiTrack> tracks, std::span<const int> divisions);
 
 private:
+    struct Key {
+        Tick onset = 0;
+        Tick offset = 0;
+        int pitch = 0;
+        int velocity = 0;
+    };
+
+    Tick end() const;
+    void rescale(int from, int to);
+    void make_way_for(const MidiTrack& other_hand);
+    std::string bytes() const;
+
+    int part_ = -1;
+    int channel_ = 0;
     std::vector<std::pair<Tick, std::string>> events_;
+    std::vector<Key> keys_;
 };
 
-/// Type 1. `division` is ticks a quarter.
-std::string midi_file(std::vector<MidiTrack> tracks, int division);
+std::string midi_file(std::vector<MidiTrack> tracks, std::span<const int> divisions);
 
 }  // namespace earscore

@@ -1,14 +1,21 @@
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "earscore/formats.h"
 #include "formats/midi_track.h"
+#include "formats/text.h"
 #include "music/instruments.h"
 #include "music/statistics.h"
 
 namespace earscore {
 namespace {
 
-constexpr int division = 20160;              // holds every tuplet, and keeps a tick under a millisecond at any tempo
+// Ticks a quarter. The first holds every tuplet, and keeps a tick under a millisecond at any tempo; a long piece needs
+// fewer. All down to 24 hold every beat.
+constexpr std::array divisions{20160, 10080, 5040, 3360, 1680, 960, 480, 240, 120, 96, 48, 24, 8, 2};
+constexpr int division = divisions.front();
+constexpr Seconds pedal_change = 0.05;       // the dampers need this long to stop the strings
 constexpr Seconds quickest_quarter = 0.075;  // sequencers refuse tempi much above 800
 constexpr double slowest_tempo = 0xFFFFFF;   // microseconds a quarter
 
@@ -87,6 +94,9 @@ public:
                 conductor_.signature(origin_ + ticks_of(bars_[bar].start), bars_[bar].signature);
         }
         for (const KeyChange& change : transcription.keys) {
+            if (change.time > transcription.grid.time_at(bars_.back().end_beat()) &&
+                &change != &transcription.keys.front())
+                break;
             const Tick tick = &change == &transcription.keys.front() ? 0 : tick_at(change.time);
             conductor_.meta(tick, 0x59, {static_cast<char>(change.key.fifths), static_cast<char>(change.key.minor)});
         }
@@ -99,7 +109,7 @@ public:
             for (int staff = 0; staff < style_of(parts[part].program).staves; ++staff)
                 tracks.push_back(track_of(part, static_cast<Hand>(staff)));
         }
-        return midi_file(std::move(tracks), division);
+        return midi_file(std::move(tracks), divisions);
     }
 
 private:
@@ -139,10 +149,40 @@ private:
     }
 
     /// At General MIDI's range of two semitones each way.
-    void add_bends(MidiTrack& track, int channel) const {
+    void add_bends(MidiTrack& track) const {
         for (const Bend& bend : transcription_.bends) {
             const int wheel = std::clamp(8192 + nearest(bend.cents * 8192 / 200), 0, 16383);
-            track.message(tick_at(bend.time), {0xE0 + channel, wheel % 128, wheel / 128});
+            track.message(tick_at(bend.time), 0xE0, {wheel % 128, wheel / 128});
+        }
+    }
+
+    /// With written times, the pedal is lifted with the notes that it was lifted for, and stays up long enough to
+    /// clear.
+    void add_pedal(MidiTrack& track, int part) const {
+        constexpr Seconds reach = 0.15;
+        const Performance& performance = transcription_.performance;
+        const bool has_its_own = std::ranges::count(performance.pedal, std::optional(part), &Pedal::part) > 0;
+        if (!has_its_own && performance.parts.size() > 1 && style_of(performance.parts[part].program).staves == 1)
+            return;
+        std::map<Seconds, Tick> onsets;
+        for (int index = 0; written_ && index < count(performance.notes); ++index) {
+            if (performance.notes[index].part == part && transcription_.rhythms[index].role == Role::principal)
+                onsets[performance.notes[index].onset] = ticks_of_note(index).first;
+        }
+        const Tick change = written_ ? clock_.tick_at(pedal_change) + 1 : 0;
+        Tick earliest = 0;
+        for (const Pedal& span : pedal_of(performance, part)) {
+            auto struck = onsets.lower_bound(span.up);
+            if (struck != onsets.begin() &&
+                (struck == onsets.end() || span.up - std::prev(struck)->first < struck->first - span.up))
+                --struck;
+            const bool is_for_a_note =
+                struck != onsets.end() && std::abs(struck->first - span.up) < reach && struck->first > span.down;
+            const Tick down = std::max(earliest, tick_at(span.down));
+            const Tick up = is_for_a_note ? struck->second : tick_at(span.up);
+            if (written_ && up <= down) continue;
+            track.pedal(down, up);
+            earliest = up + change;
         }
     }
 
@@ -153,17 +193,15 @@ private:
         MidiTrack track(style.staves == 2     ? (hand == Hand::right ? "Right hand" : "Left hand")
                         : player.name.empty() ? std::string(style.name)
                                               : player.name);
-        const int channel = MidiTrack::channel_of(part);
-        track.message(0, {0xC0 + channel, player.program});
-        if (hand == Hand::right && (style.staves == 2 || performance.parts.size() == 1)) {
-            for (const Pedal& span : performance.pedal) track.pedal(tick_at(span.down), tick_at(span.up), channel);
-        }
-        if (hand == Hand::right && part == 0 && !written_) add_bends(track, channel);
+        if (style.staves == 2 && !player.name.empty()) track.meta(0, 0x04, clean_text(player.name));
+        track.play_part(performance.parts, part);
+        if (hand == Hand::right) add_pedal(track, part);
+        if (hand == Hand::right && part == 0 && !written_) add_bends(track);
         for (int index = 0; index < count(performance.notes); ++index) {
             const Note& note = performance.notes[index];
             if (note.part != part || transcription_.hands[index] != hand) continue;
             const auto [onset, offset] = ticks_of_note(index);
-            track.note(onset, offset, channel, note);
+            track.note(onset, offset, note);
         }
         return track;
     }

@@ -1,3 +1,4 @@
+#include "formats/midi_events.h"
 #include "formats/midi_reader.h"
 #include "pieces.h"
 
@@ -86,6 +87,32 @@ TEST(MidiWriter, WrittenTimingIsEven) {
     ASSERT_FALSE(grid.beats.empty());
     for (const Note& note : midi.performance.notes)
         EXPECT_NEAR(std::remainder(note.onset * grid.tempo() / 60, 0.5), 0, 1e-6);
+}
+
+TEST(MidiWriter, StaysBelowTenMillionTicksAtAnyLength) {
+    for (const int beats : {600, 15'000, 80'000}) {
+        const Transcription take = written({{0, 1}, {Fraction(1, 3) + beats, {2, 3}}});
+        for (const std::string& file : {to_midi(take), to_midi(take, MidiTiming::written), to_midi(take.performance)})
+            EXPECT_LT(parse_midi(file).events.back().tick, 10'000'000) << beats;
+        EXPECT_NEAR(read_midi(to_midi(take)).performance.notes.at(1).onset, take.performance.notes[1].onset, 0.001);
+    }
+}
+
+TEST(MidiWriter, WithWrittenTimesThePedalIsUpLongEnoughAtTheNewChord) {
+    Transcription take = written({{0, 2}, {2, 2, 74}});
+    take.performance.pedal = {{1.1, 1.96}, {1.963, 3}};
+    const std::vector<Pedal> pedal = read_midi(to_midi(take, MidiTiming::written)).performance.pedal;
+    EXPECT_DOUBLE_EQ(pedal.at(0).up, 1);
+    EXPECT_NEAR(pedal.at(1).down, 1.05, 0.001);
+}
+
+TEST(MidiWriter, OneHandsReleaseComesBeforeTheOthersStrike) {
+    const Transcription take = written({{0, 1, 60, Hand::left}, {1, 1, 60}, {2, 1, 60, Hand::left}});
+    const std::vector<Note> notes = read_midi(to_midi(take, MidiTiming::written)).performance.notes;
+    for (const int note : {0, 1}) {
+        EXPECT_LT(notes.at(note).offset, notes.at(note + 1).onset);
+        EXPECT_NEAR(notes.at(note).offset, notes.at(note + 1).onset, 0.001);
+    }
 }
 
 }  // namespace
