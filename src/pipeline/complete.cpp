@@ -3,6 +3,7 @@
 #include "music/instruments.h"
 #include "music/statistics.h"
 #include "rhythm/bar_lines.h"
+#include "rhythm/hidden_pickup.h"
 #include "rhythm/swing.h"
 #include "rhythm/true_grid.h"
 
@@ -25,6 +26,7 @@ void forget_what_hints_overrule(Transcription& transcription, const Hints& hints
     if (hints.instrument) {
         performance.parts = {{.program = *hints.instrument}};
         for (Note& note : performance.notes) note.part = 0;
+        performance.pedal = joined_pedal(performance.pedal);
         transcription.hands.clear();
     }
     if (hints.split) {
@@ -57,23 +59,42 @@ std::vector<Reading> others_than(const BeatGrid& grid, std::vector<Reading> read
     return readings;
 }
 
-NoteReading find_grid(Transcription& transcription, std::optional<BeatGrid> claimed, const Models& models,
+bool is_duple(const BeatGrid& grid) {
+    const TimeSignature signature = grid.beats[grid.beats.size() / 2].signature;
+    return !signature.is_compound() && signature.beats() % 2 == 0;
+}
+
+NoteReading find_grid(Transcription& transcription, std::optional<ClaimedGrid> claimed, const Models& models,
                       const Hints& hints) {
     const Performance& performance = transcription.performance;
+    BeatGrid& grid = transcription.grid;
     if (hints.moves_beats()) claimed.reset();
-    if (claimed) transcription.grid = beats_under_notes(*claimed, performance);
-    if (!transcription.grid.beats.empty() && (!claimed || has_chosen_metre(transcription.grid)))
-        return {performance, transcription.grid, models};
+    if (!claimed && !grid.beats.empty()) return {performance, grid, models};
 
-    BeatTracking tracking = find_beats(performance, find_chords(performance.notes), models, hints);
-    if (claimed && shares_beats(transcription.grid, tracking.grid)) {
-        NoteReading notes(performance, transcription.grid, models);
-        if (bars_fit(transcription.grid, metre_votes(performance, transcription.grid, notes))) return notes;
+    std::optional<BeatTracking> heard;
+    const auto listen = [&]() -> BeatTracking& {
+        if (!heard) heard = find_beats(performance, find_chords(performance.notes), models, hints);
+        return *heard;
+    };
+    if (claimed) {
+        grid = beats_under_sound(claimed->grid, performance);
+        check_size(transcription);
+        NoteReading notes = claimed->may_hide_pickup ? uncover_pickup(grid, performance, models)
+                                                     : NoteReading(performance, grid, models);
+        if (claimed->states_pickup || has_chosen_metre(grid)) return notes;
+        const bool is_sequenced = is_sequenced_on(grid, performance);
+        if ((is_sequenced || shares_beats(grid, listen().grid)) &&
+            bars_fit(grid, metre_votes(performance, grid, notes)))
+            return notes;
+        // Only another kind of metre overrules a sequenced 4/4.
+        if (is_sequenced && is_duple(listen().grid)) return notes;
     }
+    BeatTracking& tracking = listen();
     NoteReading notes = read_bars(performance, tracking, models);
     transcription.other_readings = others_than(tracking.grid, tracking.readings);
-    transcription.grid = std::move(tracking.grid);
+    grid = std::move(tracking.grid);
     transcription.doubtful_beats = std::move(tracking.doubtful_beats);
+    check_size(transcription);
     return notes;
 }
 
@@ -83,7 +104,7 @@ Transcription complete(Transcription transcription, const Models& models, const 
     return complete(std::move(transcription), std::nullopt, models, hints);
 }
 
-Transcription complete(Transcription transcription, const std::optional<BeatGrid>& claimed, const Models& models,
+Transcription complete(Transcription transcription, const std::optional<ClaimedGrid>& claimed, const Models& models,
                        const Hints& hints) {
     check_size(transcription);
     check_hints(hints);

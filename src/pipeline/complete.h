@@ -6,8 +6,15 @@
 
 namespace earscore {
 
-/// `complete`, given the beats of a MIDI file that its notes lie on. They are kept if their bars fit the music.
-Transcription complete(Transcription transcription, const std::optional<BeatGrid>& claimed, const Models& models,
+/// The beats of a MIDI file that its notes lie on.
+struct ClaimedGrid {
+    BeatGrid grid;
+    bool states_pickup = false;    ///< so somebody has placed its bar lines
+    bool may_hide_pickup = false;  ///< nothing shows that anybody has: it starts on one, or is in plain 4/4
+};
+
+/// `complete`, given such beats. They are kept if their bars fit the music.
+Transcription complete(Transcription transcription, const std::optional<ClaimedGrid>& claimed, const Models& models,
                        const Hints& hints);
 
 }  // namespace earscore

@@ -60,8 +60,9 @@ std::string Outputs::bytes(Format format) {
 std::string Outputs::summary() {
     const std::vector<Bar>& bars = score().parts.front().bars;
     const int tempo = std::ranges::find(bars.front().marks, Mark::Kind::tempo, &Mark::kind)->number;
+    const Key key = key_at(transcription_.keys, transcription_.performance.notes.front().onset);
     const int last = bars.back().number;
-    return fmt::format("{}, {}, {} beats a minute, {} bar{}", to_string(transcription_.keys.front().key),
+    return fmt::format("{}, {}, {} beats a minute, {} bar{}", to_string(key),
                        to_string(bars[1 - bars.front().number].signature), tempo, last, last == 1 ? "" : "s");
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/input_kind.h"
 #include "formats/midi_reader.h"
+#include "formats/midi_track.h"
 #include "formats/text.h"
 #include "hearing/hear_file.h"
 #include "music/statistics.h"
@@ -17,15 +18,21 @@ namespace {
 
 /// `claimed` gets the file's beats, if its notes lie on them.
 Transcription read_midi_file(const std::filesystem::path& path, const TranscribeOptions& options,
-                             std::optional<BeatGrid>& claimed) {
-    MidiContents midi = read_midi(read_file(path));
+                             std::optional<ClaimedGrid>& claimed) {
+    const std::string bytes = read_file(path);
+    const bool is_our_own =
+        bytes.substr(0, 64).find(midi_maker) != std::string::npos;  // its bars were placed on purpose
+    MidiContents midi = read_midi(bytes);
     if (midi.damaged && options.remark)
         options.remark("a track is damaged or cut off; the notes before that were transcribed");
     Transcription transcription{.performance = std::move(midi.performance)};
     const Performance& performance = transcription.performance;
     if (performance.notes.empty() || !midi.grid || !notes_follow(*midi.grid, performance)) return transcription;
     if (keys_fit(midi.keys, performance)) transcription.keys = midi.keys;
-    claimed = std::move(midi.grid);
+    const double start = midi.grid->position_at(performance.notes.front().onset);
+    const bool starts_a_bar = std::abs(std::remainder(start, 1)) < 0.07 && midi.grid->beat_at(start + 0.5).downbeat;
+    const bool may_be_out = starts_a_bar || !has_chosen_metre(*midi.grid);
+    claimed = {std::move(*midi.grid), midi.states_pickup, may_be_out && !midi.states_pickup && !is_our_own};
     return transcription;
 }
 
@@ -43,10 +50,18 @@ void cut(Transcription& transcription, Seconds from, Seconds to) {
     keep(transcription.spellings);
     std::erase_if(transcription.bends,
                   [&](const Bend& bend) { return bend.time < notes.front().onset || bend.time > notes.back().offset; });
+    if (std::vector<KeyChange>& keys = transcription.keys; !keys.empty()) {
+        const Key opening = key_at(keys, notes.front().onset);
+        std::erase_if(keys, [&](const KeyChange& change) {
+            return change.time <= notes.front().onset + key_change_slack ||
+                   change.time > notes.back().onset + key_change_slack;
+        });
+        keys.insert(keys.begin(), {0, opening});
+    }
     transcription.rhythms.clear();
     transcription.doubtful_beats.clear();
     if (!transcription.grid.beats.empty())
-        transcription.grid = beats_under_notes(transcription.grid, transcription.performance);
+        transcription.grid = beats_under_sound(transcription.grid, transcription.performance);
 }
 
 }  // namespace
@@ -61,7 +76,7 @@ Transcription transcribe(const std::filesystem::path& path, const Models& models
     const bool has_a_spare_core = kind == InputKind::midi && thread_count(options.hearing.threads) > 1;
     [[maybe_unused]] const auto loading =
         std::async(has_a_spare_core ? std::launch::async : std::launch::deferred, [&] { models.notes().load(); });
-    std::optional<BeatGrid> claimed;
+    std::optional<ClaimedGrid> claimed;
     Transcription transcription = kind == InputKind::json   ? from_json(read_file(input.path()))
                                   : kind == InputKind::midi ? read_midi_file(input.path(), options, claimed)
                                                             : hear_file(input.path(), models, options);

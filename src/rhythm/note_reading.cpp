@@ -9,9 +9,9 @@ namespace earscore {
 namespace {
 
 /// Reads the notes with the given indices as a piece of their own, and copies the heads up to `last` into their rows.
-void read_notes(const Performance& performance, const std::vector<int>& indices, const BeatGrid& grid,
-                const Models& models, Classes last, Table& heads) {
-    Performance part{.pedal = performance.pedal};
+void read_notes(const Performance& performance, const std::vector<int>& indices, std::vector<Pedal> pedal,
+                const BeatGrid& grid, const Models& models, Classes last, Table& heads) {
+    Performance part{.pedal = std::move(pedal)};
     for (const int index : indices) part.notes.push_back(performance.notes[index]);
     const std::vector<Chord> chords = find_chords(part.notes);
     const Table rows = run_sequence(models.notes(), note_features(part, chords, grid.beats.empty() ? nullptr : &grid));
@@ -30,11 +30,11 @@ NoteReading::NoteReading(const Performance& performance, const BeatGrid& grid, c
         all.push_back(note);
         parts.at(performance.notes[note].part).push_back(note);
     }
-    read_notes(performance, all, grid, models, note_heads::all.back(), heads);
+    read_notes(performance, all, joined_pedal(performance.pedal), grid, models, note_heads::all.back(), heads);
     // Key and metre are the whole ensemble's; rhythm and hands are each player's own.
-    for (const std::vector<int>& part : parts) {
-        if (!part.empty() && part.size() < all.size())
-            read_notes(performance, part, grid, models, note_heads::hand, heads);
+    for (int part = 0; part < count(parts); ++part) {
+        if (!parts[part].empty() && parts[part].size() < all.size())
+            read_notes(performance, parts[part], pedal_of(performance, part), grid, models, note_heads::hand, heads);
     }
 }
 

@@ -14,7 +14,12 @@ bool notes_follow(const BeatGrid& grid, const Performance& performance) {
     const double size = count(positions);
     const auto on_the_beat =
         std::ranges::count_if(positions, [](double position) { return std::abs(std::remainder(position, 1)) < 0.07; });
-    if (static_cast<double>(on_the_beat) < 0.08 * size) return false;
+    // A pickup of half a beat on the file's first beat puts all that follows between the beats.
+    const auto is_exact = [](double position, double part) { return std::abs(std::remainder(position, part)) < 0.005; };
+    const bool may_open_with_pickup =
+        size > 1 && is_exact(positions.front(), 1) &&
+        std::ranges::all_of(positions, [&](double position) { return is_exact(position, 1 / 12.0); });
+    if (static_cast<double>(on_the_beat) < 0.08 * size && !may_open_with_pickup) return false;
     for (const int parts : {1, 2, 3, 4, 6, 8, 12}) {
         // Onsets that ignore the grid give a mean near zero, with a deviation of 1 / sqrt(2 * size).
         double agreement = 0;
@@ -26,6 +31,13 @@ bool notes_follow(const BeatGrid& grid, const Performance& performance) {
 
 bool has_chosen_metre(const BeatGrid& grid) {
     return std::ranges::count(grid.beats, TimeSignature{}, &Beat::signature) != count(grid.beats);
+}
+
+bool is_sequenced_on(const BeatGrid& grid, const Performance& performance) {
+    const std::vector<Chord> chords = find_chords(performance.notes);
+    const auto on_the_beat = std::ranges::count_if(
+        chords, [&](const Chord& chord) { return std::abs(std::remainder(grid.position_at(chord.time), 1)) < 0.01; });
+    return static_cast<double>(on_the_beat) > 0.6 * count(chords);
 }
 
 bool shares_beats(const BeatGrid& grid, const BeatGrid& heard) {
@@ -74,6 +86,19 @@ BeatGrid beats_under_notes(const BeatGrid& grid, const Performance& performance)
     };
     while (from > 0 && !downbeat_within()) --from;
     return {{grid.beats.begin() + from, grid.beats.begin() + to + 1}};
+}
+
+BeatGrid beats_under_sound(const BeatGrid& grid, const Performance& performance) {
+    BeatGrid kept = beats_under_notes(grid, performance);
+    const Seconds end = std::ranges::max(performance.notes, {}, &Note::offset).offset;
+    const auto first = std::ranges::upper_bound(grid.beats, kept.beats.back().time, {}, &Beat::time);
+    auto last = first;
+    for (auto beat = first; beat != grid.beats.end() && beat[-1].time < end - 0.01; ++beat) {
+        const bool has_new_tempo = std::abs((beat->time - beat[-1].time) / (beat[-1].time - beat[-2].time) - 1) > 0.01;
+        if (has_new_tempo || (beat->signature != beat[-1].signature && beat->time < end - 0.01)) last = beat + 1;
+    }
+    kept.beats.insert(kept.beats.end(), first, last);
+    return kept;
 }
 
 }  // namespace earscore

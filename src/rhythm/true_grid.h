@@ -12,6 +12,9 @@ bool notes_follow(const BeatGrid& grid, const Performance& performance);
 /// Sequencers start out in 4/4, and players who use the click often leave it so; any other signature was chosen.
 bool has_chosen_metre(const BeatGrid& grid);
 
+/// Whether so many notes lie exactly on the beats that they can be no other tempo's.
+bool is_sequenced_on(const BeatGrid& grid, const Performance& performance);
+
 /// Steady playing at another tempo can fall on a file's sixteenths too, but not its `heard` beats on the file's.
 bool shares_beats(const BeatGrid& grid, const BeatGrid& heard);
 
@@ -23,5 +26,8 @@ bool keys_fit(const std::vector<KeyChange>& keys, const Performance& performance
 
 /// The beats of a grid from the first note's to the last note's.
 BeatGrid beats_under_notes(const BeatGrid& grid, const Performance& performance);
+
+/// The same, and on to the last change of tempo or signature under the notes that still sound then.
+BeatGrid beats_under_sound(const BeatGrid& grid, const Performance& performance);
 
 }  // namespace earscore

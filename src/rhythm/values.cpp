@@ -3,6 +3,7 @@
 
 #include "music/statistics.h"
 #include "rhythm/line.h"
+#include "rhythm/sequenced_lengths.h"
 
 namespace earscore {
 namespace {
@@ -26,7 +27,23 @@ public:
     }
 
     void choose(std::vector<NoteRhythm>& rhythms) {
-        for (const auto& [onset, notes] : chords_) {
+        const CanEnd can_end = [&](Fraction onset, Fraction end) {
+            return chords_.contains(end) || (fits(end) && !leaves_a_speck(onset, end));
+        };
+        const std::map<int, Fraction> stated = sequenced_ends(line_, rhythms, can_end);
+        for (const auto& [onset, chord] : chords_) {
+            std::vector<int> notes;  // whose ends are left to the network
+            for (const int note : chord) {
+                const auto end = stated.find(note);
+                if (end == stated.end() || !can_end(onset, end->second)) {
+                    notes.push_back(note);
+                    continue;
+                }
+                const Fraction until = std::min(end->second, restrike_of(note, onset).value_or(end->second));
+                rhythms[note].value = until - onset;
+                admit(until);
+            }
+            if (notes.empty()) continue;
             const std::vector<End> ends = possible_ends(onset, notes);
             Table scores(count(notes), count(ends));
             for (int i = 0; i < count(notes); ++i) score_ends(notes[i], onset, ends, scores[i]);
@@ -89,9 +106,14 @@ private:
         return shorter * line_.grid.beat_at(end.to_double()).signature.beat_length() < Fraction(1, 4);
     }
 
-    void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
+    std::optional<Fraction> restrike_of(int note, Fraction onset) const {
         const std::set<Fraction>& strikes = strikes_.at(line_.note(note).pitch);
-        const auto restrike = strikes.upper_bound(onset);
+        const auto next = strikes.upper_bound(onset);
+        return next == strikes.end() ? std::nullopt : std::optional(*next);
+    }
+
+    void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
+        const std::optional<Fraction> restrike = restrike_of(note, onset);
         const double least_end = least_ends_[note] > 0 ? line_.grid.position_at(least_ends_[note]) : onset.to_double();
         for (int i = 0; i < count(ends); ++i) {
             const End& end = ends[i];
@@ -100,7 +122,7 @@ private:
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_a_speck(onset, end.position) ? fussy_rest_cost : rest_cost;
             score -= 10 * std::max(0.0, least_end - end.position.to_double());
-            scores[i] = static_cast<float>(restrike != strikes.end() && end.position > *restrike ? forbidden : score);
+            scores[i] = static_cast<float>(restrike && end.position > *restrike ? forbidden : score);
         }
     }
 
