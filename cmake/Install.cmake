@@ -19,6 +19,12 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/earscore)
 install(DIRECTORY docs DESTINATION share/doc/earscore)
 install(DIRECTORY models DESTINATION share/doc/earscore FILES_MATCHING PATTERN "*.md")
 
+set(licenses share/doc/earscore/licenses)
+install(DIRECTORY licenses/ DESTINATION ${licenses})
+install(FILES "${verovio_root}/COPYING" "${verovio_root}/COPYING.LESSER" DESTINATION ${licenses}/verovio)
+install(DIRECTORY "${openvino_root}/licenses/" DESTINATION ${licenses}/openvino OPTIONAL)
+install(FILES licenses/README.md DESTINATION share/doc/earscore RENAME copyright) # where Debian looks
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The earscore project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Turns a recording or a MIDI performance into a score")

@@ -34,7 +34,7 @@ target_link_options(verovio PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_LIS
 foreach(font Bravura Leipzig)
   stage(share/earscore/verovio "${verovio_root}/data/${font}.xml" "${verovio_root}/data/${font}.css")
 endforeach()
-stage(share/earscore/verovio "${verovio_root}/fonts/Leipzig/Leipzig.ttf" "${verovio_root}/COPYING.LESSER")
+stage(share/earscore/verovio "${verovio_root}/fonts/Leipzig/Leipzig.ttf")
 foreach(folder Bravura Leipzig text)
   file(COPY "${verovio_root}/data/${folder}" DESTINATION "${PROJECT_BINARY_DIR}/share/earscore/verovio")
   install(DIRECTORY "${verovio_root}/data/${folder}" DESTINATION share/earscore/verovio)
