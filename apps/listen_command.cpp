@@ -38,7 +38,7 @@ void run(const ListenArguments& arguments) {
         listener.push(gathered);
         gathered.clear();
     };
-    naming("standard input", [&] { return read_audio("-", hearing_rate, hear, arguments.raw_rate); });
+    naming("standard input", [&] { return read_audio("-", hearing_rate, hear, {.raw_rate = arguments.raw_rate}); });
     listener.push(gathered);
     listener.finish();
 }

@@ -14,8 +14,6 @@ constexpr Seconds margin = 10;  // heard on either side of an excerpt, for the l
 constexpr Seconds long_recording = 240;
 constexpr float loudest_band = 1.4F;
 
-struct HeardEnough {};
-
 void keep(const HeardFrame& frame, Frames& frames) {
     frames.sounding.insert(frames.sounding.end(), frame.sounding.begin(), frame.sounding.end());
     for (const float band : frame.spectrum)
@@ -61,21 +59,18 @@ Transcription hear_file(const std::filesystem::path& path, const Models& models,
     }
     Listener listener(models, hearing, observer);
     double position = 0;
-    try {
-        const AudioReport report = read_audio(path, hearing_rate, [&](std::span<const float> samples, double share) {
-            const auto index = [&](Seconds time) {
-                return static_cast<std::size_t>(std::clamp<double>(time * hearing_rate - position, 0, count(samples)));
-            };
-            const auto wanted = samples.first(index(options.to + margin)).subspan(index(start));
-            if (options.pitch_bends) follower.push(wanted);
-            listener.push(wanted);
-            position += count(samples);
-            if (options.progress) options.progress(share);
-            if (position > (options.to + margin) * hearing_rate) throw HeardEnough();
-        });
-        if (report.damaged && options.remark) options.remark(damage_remark);
-    } catch (const HeardEnough&) {  // NOLINT(bugprone-empty-catch): it only stops the decoder
-    }
+    const auto hear = [&](std::span<const float> samples, double share) {
+        const auto index = [&](Seconds time) {
+            return static_cast<std::size_t>(std::clamp<double>(time * hearing_rate - position, 0, count(samples)));
+        };
+        const auto wanted = samples.first(index(options.to + margin)).subspan(index(start));
+        if (options.pitch_bends) follower.push(wanted);
+        listener.push(wanted);
+        position += count(samples);
+        if (options.progress) options.progress(share);
+    };
+    const AudioReport report = read_audio(path, hearing_rate, hear, {.until = options.to + margin});
+    if (options.remark) std::ranges::for_each(report.remarks(), options.remark);
 
     transcription.performance = listener.finish();
     transcription.tuning = listener.tuning();

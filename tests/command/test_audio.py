@@ -1,6 +1,10 @@
+import json
 import os
+import random
 import subprocess
+import wave
 
+import numpy as np
 import pytest
 
 
@@ -23,12 +27,48 @@ def assert_same_notes(heard, wanted, delay=0.0):
         "-ar 22050 a.flac",
         "-af pan=stereo|c0=c0|c1=-1*c0 inverted.wav",
         "-af pan=stereo|c0=0*c0|c1=c0 one-sided.wav",
+        "-af channelmap=0|0:BL+BR rear.wav",
+        "-af pan=LFE|c0=c0 one-odd-channel.wav",
+        "-af pan=quad|c0=c0|c2=-1*c0 inverted-rear.flac",
         "-f lavfi -i color=size=32x32:rate=5 -shortest video.mp4",
     ],
 )
 def test_any_encoding_gives_the_same_notes_at_the_same_times(transcribed, ffmpeg, audio, encoding):
     ffmpeg("-i", audio, *encoding.split())
     assert_same_notes(transcribed(encoding.split()[-1]), transcribed(audio))
+
+
+def test_the_last_of_seventy_channels_is_heard(transcribed, ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "-t", "5", "-ar", "8000", "mono.wav")
+    with wave.open(str(tmp_path / "mono.wav")) as mono, wave.open(str(tmp_path / "many.wav"), "wb") as many:
+        many.setparams(mono.getparams()._replace(nchannels=70))
+        many.writeframes(np.pad(np.frombuffer(mono.readframes(10**6), np.int16)[:, None], ((0, 0), (69, 0))).tobytes())
+    assert_same_notes(transcribed("many.wav"), transcribed("mono.wav"))
+
+
+@pytest.mark.parametrize(
+    ("unused", "volume"), [("anullsrc", 1), ("anoisesrc=amplitude=0.003", 1), ("anoisesrc=amplitude=0.00005", 0.01)]
+)
+def test_a_track_with_nothing_on_it_is_passed_over(transcribed, ffmpeg, audio, unused, volume):
+    ffmpeg("-i", audio, "-t", "6", "-af", f"volume={volume}", "music.flac")
+    tracks = ["-map", "0", "-map", "1", "-map", "0", "-disposition:0", "default"]
+    ffmpeg("-f", "lavfi", "-t", "6", "-i", unused, "-i", "music.flac", *tracks, "-c:a", "pcm_s24le", "camera.mov")
+    assert_same_notes(transcribed("camera.mov"), transcribed("music.flac"))
+
+
+@pytest.mark.parametrize(
+    ("sound", "name", "is_clipped"),
+    [
+        ("volume=12,asoftclip=hard", "a.wav", True),
+        ("volume=12,asoftclip=hard,volume=0.1", "a.opus", True),
+        ("volume=0.5", "a.wav", False),
+        ("aeval=sin(2*PI*220*t)", "a.wav", False),
+        ("aeval=exp(-t/3)*(sin(2*PI*220*t)+sin(2*PI*660*t)/3+sin(2*PI*1100*t)/5)", "a.wav", False),
+    ],
+)
+def test_clipping_is_named_at_any_level(earscore, ffmpeg, audio, sound, name, is_clipped):
+    ffmpeg("-i", audio, "-t", "8", "-af", sound, name)
+    assert ("clipped" in earscore("transcribe", name, "-o", "a.tsv").stderr) == is_clipped
 
 
 def test_sound_that_starts_after_the_picture_keeps_the_players_time(transcribed, ffmpeg, audio):
@@ -102,6 +142,34 @@ def test_the_notes_after_a_damaged_stretch_keep_their_times(earscore, transcribe
     (tmp_path / name).write_bytes(data[:middle] + bytes(hole) + data[middle + hole :])
     assert "damaged" in earscore("transcribe", name, "-o", "a.json").stderr
     assert transcribed("a.json")["notes"][-1]["onset"] == pytest.approx(last["onset"], abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "error"),
+    [("a.mp3", 0.005), ("a.ac3", 0.005), ("a.eac3", 0.005), ("a.aac", 0.08), ("-q:a 4 a.mp3", 0.15)],
+)
+def test_a_bare_streams_bit_rate_tells_how_much_is_lost(
+    earscore, transcribed, ffmpeg, audio, tmp_path, encoding, error
+):
+    ffmpeg("-i", audio, "-t", "12", *encoding.split())
+    path = tmp_path / encoding.split()[-1]
+    last, data = transcribed(path)["notes"][-1], path.read_bytes()
+    for junk in (bytes(700), random.Random(1).randbytes(6000)):
+        path.write_bytes(data[: len(data) // 2] + junk + data[len(data) // 2 + len(junk) :])
+        said = earscore("transcribe", path, "-fo", "a.json").stderr
+        assert "damaged" in said
+        assert ("estimates" in said) == (error > 0.005)
+        assert json.loads((tmp_path / "a.json").read_text())["notes"][-1]["onset"] == pytest.approx(
+            last["onset"], abs=error
+        )
+
+
+def test_the_tag_between_joined_mp3_files_is_no_gap(earscore, transcribed, ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "-t", "4", "-metadata", "comment=" + "long " * 9000, "-write_xing", "0", "one.mp3")
+    (tmp_path / "two.mp3").write_bytes((tmp_path / "one.mp3").read_bytes() * 2)
+    assert earscore("transcribe", "two.mp3", "-qo", "a.json").stderr == ""
+    last = transcribed("one.mp3")["notes"][-1]["onset"]
+    assert transcribed("a.json")["notes"][-1]["onset"] == pytest.approx(4 + last, abs=0.08)
 
 
 def test_a_wav_file_that_was_written_to_a_pipe_is_not_taken_for_cut(earscore, audio, tmp_path):
