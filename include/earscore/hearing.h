@@ -50,16 +50,16 @@ struct HearingObserver {
 };
 
 /// Hears audio block by block. It keeps a few seconds of sound a thread, however long the recording.
-/// The notes do not depend on the size of the blocks or on the level.
+/// The notes do not depend on the size of the blocks or on the level, and a bang does not drown what follows.
 class Listener {
 public:
     explicit Listener(const Models& models, const HearingOptions& options = {}, HearingObserver observer = {});
     ~Listener();
 
     void push(std::span<const float> samples);
-    /// Call it once, after the last block. It gives the notes that have ended, with two corrections that need the
-    /// whole recording: velocities are relative to its loudest passage, not to the loudest so far, and notes heard
-    /// before the music began, 40 dB below it, are left out.
+    /// Call it once, after the last block. It gives the notes that have ended, with corrections that need the whole
+    /// recording. Velocities are relative to its loudest music, not to the loudest so far. Left out are notes heard
+    /// before the music began, 40 dB below it; those heard in a bang; and the weaker of a stroke heard twice.
     Performance finish();
 
     /// Of what has been heard so far: cents above A = 440 Hz, from -50 to 50.

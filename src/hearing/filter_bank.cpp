@@ -17,9 +17,8 @@ constexpr int long_window = 2560;  // 160 ms, for pitch
 constexpr int lowest_semitone = 20;
 constexpr int bands_per_semitone = 3;
 constexpr int band_count = Spectrogram::semitones * bands_per_semitone;
-constexpr float level_release = 0.9994F;  // a frame: a quarter of a decibel a second
-constexpr float silence = 1e-6F;
 constexpr float dynamic_range = 2000;  // 66 dB below the level, the scale turns linear
+static_assert(TuningMeter::hertz_a_bin * long_window == hearing_rate);
 
 double band_frequency(int band) {
     return 440 * std::exp2((lowest_semitone + (band - 1.0) / bands_per_semitone - 69) / 12);
@@ -85,29 +84,12 @@ FilterBank::FilterBank(float level) : level_(level) {
     resolutions_.emplace_back(long_window);
 }
 
-void FilterBank::note_partials(std::span<const float> magnitudes) {
-    // From 250 Hz, where a bin is narrow enough, to 1250 Hz, above which a piano's partials run sharp.
-    for (int bin = 40; bin < 200; ++bin) {
-        if (magnitudes[bin] < 0.1F * level_ || magnitudes[bin] <= std::max(magnitudes[bin - 1], magnitudes[bin + 1]))
-            continue;
-        const double shift = 2 * (magnitudes[bin + 1] - magnitudes[bin - 1]) /
-                             (magnitudes[bin - 1] + 2 * magnitudes[bin] + magnitudes[bin + 1]);  // exact for Hann
-        const double semitones = 12 * std::log2((bin + shift) * hearing_rate / long_window / 440);
-        detuning_ += std::polar<double>(magnitudes[bin] / level_, 2 * std::numbers::pi * semitones);
-    }
-}
-
-double FilterBank::tuning() const { return 50 * std::arg(detuning_) / std::numbers::pi; }
-
 void FilterBank::add_frame(std::span<const float> samples, Spectrogram& out) {
     for (Resolution& resolution : resolutions_) resolution.analyse(samples);
-    const auto audible = std::span(resolutions_.back().magnitudes).subspan(10);  // from 60 Hz: rumble sets no level
-    const float loudness = std::sqrt(std::transform_reduce(audible.begin(), audible.end(), audible.begin(), 0.0F));
-    level_ = std::max({level_ * level_release, loudness, silence});
+    level_.push(resolutions_.back().magnitudes);
+    tuning_.push(resolutions_.back().magnitudes, level_.level());
 
-    note_partials(resolutions_.back().magnitudes);
-
-    const float gain = dynamic_range / level_;
+    const float gain = dynamic_range / level_.level();
     std::array<float, std::size_t{Spectrogram::semitones} * Spectrogram::channels> row{};
     int channel = 0;
     for (const Resolution& resolution : resolutions_) {
@@ -125,7 +107,8 @@ void FilterBank::add_frame(std::span<const float> samples, Spectrogram& out) {
         channel += 2 * bands_per_semitone;
     }
     out.features.append(row);
-    out.levels.push_back(level_);
+    out.levels.push_back(level_.level());
+    out.music_levels.push_back(level_.music());
 }
 
 void FilterBank::push(std::span<const float> samples, Spectrogram& out) {

@@ -10,6 +10,8 @@
 
 #include "earscore/hearing.h"
 #include "hearing/fft.h"
+#include "hearing/level.h"
+#include "hearing/tuning.h"
 #include "music/table.h"
 
 namespace earscore {
@@ -27,9 +29,9 @@ struct Spectrogram {
     static constexpr int channels = 12;
 
     Table features{0, semitones* channels};
-    /// For each frame, the amplitude that its magnitudes are relative to: the loudest so far, slowly forgotten.
-    /// So the features do not depend on the recording's level.
+    /// For each frame, the amplitude that its magnitudes are relative to, and that of the music alone: see level.h.
     std::vector<float> levels;
+    std::vector<MusicLevel> music_levels;
 
     using Bands = std::array<float, std::size_t{3} * semitones>;
     /// A frame's log magnitudes from the long window, from the lowest band up.
@@ -49,8 +51,8 @@ public:
     /// Appends the frames that reach past the end.
     void finish(Spectrogram& out);
 
-    /// Cents above A = 440 Hz: the mean place of the strong partials within their semitones.
-    double tuning() const;
+    /// Cents above A = 440 Hz.
+    double tuning() const { return tuning_.cents(); }
 
 private:
     struct Filter {
@@ -67,13 +69,12 @@ private:
         std::vector<Filter> filters;
     };
 
-    void note_partials(std::span<const float> magnitudes);
     void add_frame(std::span<const float> samples, Spectrogram& out);
 
     std::vector<Resolution> resolutions_;
     std::vector<float> pending_;
-    float level_;
-    std::complex<double> detuning_;  // a turn is a semitone
+    LevelFollower level_;
+    TuningMeter tuning_;
 };
 
 }  // namespace earscore

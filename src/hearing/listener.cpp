@@ -45,6 +45,7 @@ struct Listener::State {
     void add_silence(int frames) {
         waiting.features.append(Table(frames, waiting.features.width()).values());
         waiting.levels.resize(waiting.levels.size() + frames);
+        waiting.music_levels.resize(waiting.levels.size());
     }
 
     /// Runs the network on so many frames, with `trail` more after them as their context.
@@ -53,11 +54,13 @@ struct Listener::State {
         Chunk& chunk = running.emplace_back(Chunk{.lead = lead, .frames = frames});
         chunk.sound.features.append(waiting.features.slice(0, lead + frames + trail));
         chunk.sound.levels = waiting.levels;
+        chunk.sound.music_levels = waiting.music_levels;
         chunk.activations = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
                                        [this, &chunk] { return models.hearing().run(chunk.sound.features); });
         const int spent = std::max(0, lead + frames - context_frames);
         waiting.features.drop_first(spent);
         waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
+        waiting.music_levels.erase(waiting.music_levels.begin(), waiting.music_levels.begin() + spent);
         lead += frames - spent;
         frames_started += frames;
     }
@@ -75,7 +78,7 @@ struct Listener::State {
                 observer.frame({frame_time(frames_decoded), head(Head::onset), head(Head::held), head(Head::sounding),
                                 chunk.sound.spectrum(frame)});
             }
-            decoder.push(activations[frame], chunk.sound.levels[frame]);
+            decoder.push(activations[frame], chunk.sound.levels[frame], chunk.sound.music_levels[frame]);
         }
         running.pop_front();
     }

@@ -16,10 +16,13 @@ constexpr float pedal_threshold = 0.45F;
 
 constexpr Seconds shortest_note = 0.03;
 constexpr Seconds fastest_repetition = 0.045;
+constexpr Seconds longest_pre_echo = 0.07;  // a doubtful stroke so soon before a sure one is the same stroke
 constexpr Seconds shortest_pedal = 0.1;
 constexpr float pedal_hysteresis = 0.05F;
 // Before the music starts the level is that of the room, and anything in it seems loud.
 constexpr float background = 0.01F;
+// What seems a note in a bang is far louder than any of the music.
+constexpr double velocity_of_a_bang = 200;
 
 }  // namespace
 
@@ -41,15 +44,19 @@ void NoteDecoder::end_note(int key, Seconds time) {
             span->up - span->down >= shortest_pedal)
             note.offset = std::max(*heard->release, span->down + 0.002);
         ended_.push_back(*heard);
-        if (report_end_) report_end_(with_velocity(*heard));
+        report(report_end_, *heard);
     }
     heard.reset();
 }
 
-Note NoteDecoder::with_velocity(const HeardNote& heard) const {
-    Note note = heard.note;
-    note.velocity = std::clamp(nearest(velocity_from_activation(heard.loudness, heard.level / loudest_)), 1, 127);
-    return note;
+Note NoteDecoder::HeardNote::with_velocity(double loud_level) const {
+    Note result = note;
+    result.velocity = std::clamp(nearest(velocity(loud_level)), 1, 127);
+    return result;
+}
+
+void NoteDecoder::report(const Report& observer, const HeardNote& heard) const {
+    if (observer) observer(heard.with_velocity(std::max(loudest_.lasting, heard.level)));
 }
 
 void NoteDecoder::follow_key(int key, std::span<const float> next) {
@@ -60,12 +67,14 @@ void NoteDecoder::follow_key(int key, std::span<const float> next) {
         const Seconds time =
             std::max(0.0, frame_time(frame + peak_shift(previous_[onset], current_[onset], next[onset])));
         if (heard && time - heard->note.onset < fastest_repetition) return;
-        end_note(key, time);
         const double confidence = attack_confidence(previous_[onset] + current_[onset] + next[onset]);
+        if (heard)
+            heard->is_pre_echo = time - heard->note.onset < longest_pre_echo && heard->note.confidence < confidence / 2;
+        end_note(key, time);
         heard = {.note = {.onset = time, .offset = time, .pitch = lowest_piano_key + key, .confidence = confidence},
                  .level = level_,
                  .loudness = current_[column(Head::velocity, key)]};
-        if (struck_) struck_(with_velocity(*heard));
+        report(struck_, *heard);
         return;
     }
     if (!heard || frame_time(frame) < heard->note.onset + shortest_note) return;
@@ -86,7 +95,7 @@ void NoteDecoder::follow_pedal() {
     pedal_down_ = down;
 }
 
-void NoteDecoder::push(std::span<const float> activations, float level) {
+void NoteDecoder::push(std::span<const float> activations, float level, MusicLevel music) {
     if (frame_ >= 0) {
         for (int pitch = std::max(lowest_piano_key, options_.lowest_pitch);
              pitch < std::min(lowest_piano_key + piano_keys, options_.highest_pitch + 1); ++pitch)
@@ -96,22 +105,26 @@ void NoteDecoder::push(std::span<const float> activations, float level) {
     std::swap(previous_, current_);
     current_.assign(activations.begin(), activations.end());
     level_ = level;
-    loudest_ = std::max(loudest_, level);
+    loudest_ = {std::max(loudest_.pitched, music.pitched), std::max(loudest_.lasting, music.lasting)};
     ++frame_;
 }
 
 Performance NoteDecoder::finish() {
-    push(std::vector<float>(activation_width), level_);
+    push(std::vector<float>(activation_width), level_, {});
     for (int key = 0; key < piano_keys; ++key) end_note(key, frame_time(static_cast<double>(frame_)));
     if (pedal_down_ && pedal_.back().up - pedal_.back().down < shortest_pedal) pedal_.pop_back();
 
     std::vector<double> levels{0};
     for (const HeardNote& heard : ended_) levels.push_back(heard.level);
     const double usual_level = median(levels);
+    const double loud_level = std::max<double>(loudest_.lasting, usual_level);
+    const double pitched_level = std::max<double>(loudest_.pitched, usual_level);
 
     Performance performance{.pedal = pedal_};
     for (const HeardNote& heard : ended_) {
-        if (heard.level >= background * usual_level) performance.notes.push_back(with_velocity(heard));
+        const bool is_a_bang = heard.level > 2 * pitched_level && heard.velocity(pitched_level) > velocity_of_a_bang;
+        if (heard.level >= background * usual_level && !is_a_bang && !heard.is_pre_echo)
+            performance.notes.push_back(heard.with_velocity(loud_level));
     }
     sort_notes(performance.notes);
     return performance;

@@ -10,6 +10,7 @@
 
 #include "earscore/hearing.h"
 #include "hearing/activations.h"
+#include "hearing/level.h"
 
 namespace earscore {
 
@@ -20,8 +21,10 @@ public:
     /// See `HearingObserver`.
     explicit NoteDecoder(const HearingOptions& options = {}, Report struck = {}, Report ended = {});
 
-    /// Takes the next frame's activations, and the filter bank's level at that frame.
-    void push(std::span<const float> activations, float level);
+    /// Takes the next frame's activations, and the filter bank's levels at that frame.
+    void push(std::span<const float> activations, float level, MusicLevel music);
+    /// For sound that is all music.
+    void push(std::span<const float> activations, float level) { push(activations, level, {level, level}); }
     Performance finish();
 
 private:
@@ -30,12 +33,16 @@ private:
         std::optional<Seconds> release;
         float level = 0;
         float loudness = 0;  // the velocity head's output
+        bool is_pre_echo = false;
+
+        double velocity(double loud_level) const { return velocity_from_activation(loudness, level / loud_level); }
+        Note with_velocity(double loud_level) const;
     };
 
     void follow_key(int key, std::span<const float> next);
     void follow_pedal();
     void end_note(int key, Seconds time);
-    Note with_velocity(const HeardNote& heard) const;
+    void report(const Report& observer, const HeardNote& heard) const;
 
     HearingOptions options_;
     Report struck_, report_end_;
@@ -44,7 +51,7 @@ private:
     std::vector<float> previous_ = std::vector<float>(activation_width);
     std::vector<float> current_ = std::vector<float>(activation_width);
     float level_ = 0;
-    float loudest_ = 0;
+    MusicLevel loudest_;
     std::array<std::optional<HeardNote>, piano_keys> sounding_;
     std::vector<HeardNote> ended_;
     std::vector<Pedal> pedal_;

@@ -1,3 +1,4 @@
+#include <map>
 #include <numbers>
 
 #include "earscore/evaluation.h"
@@ -47,6 +48,22 @@ TEST(FilterBank, FindsTheTuning) {
         Spectrogram spectrogram;
         bank.push(decaying_tone(330 * std::exp2((cents - 2) / 1200), hearing_rate), spectrogram);
         EXPECT_NEAR(bank.tuning(), cents, 1);
+    }
+}
+
+TEST(FilterBank, FindsTheTuningUnderVibrato) {
+    for (const double depth : {40.0, 60.0, 100.0}) {
+        Sound tone(std::size_t{2} * hearing_rate);
+        double phase = 0;
+        for (int i = 0; i < count(tone); ++i) {
+            const double cents = 10 + depth * std::sin(2 * std::numbers::pi * 5.5 * i / hearing_rate);
+            phase += 2 * std::numbers::pi * 440 * std::exp2(cents / 1200) / hearing_rate;
+            tone[i] = static_cast<float>(std::sin(phase) + std::sin(2 * phase) / 2);
+        }
+        FilterBank bank;
+        Spectrogram spectrogram;
+        bank.push(tone, spectrogram);
+        EXPECT_NEAR(bank.tuning(), 10, 6) << depth;
     }
 }
 
@@ -147,6 +164,50 @@ TEST(Hearing, LevelAndAConstantOffsetChangeNoNote) {
     Sound quiet = recording();
     for (float& sample : quiet) sample = sample / 300 + 0.2F;
     EXPECT_EQ(score_notes(hear(recording()).notes, hear(quiet).notes).onset.f1, 1);
+}
+
+TEST(Hearing, ABangChangesNeitherTheNotesNorTheirVelocities) {
+    const Sound music(recording().begin(), recording().begin() + std::ptrdiff_t{10} * hearing_rate);
+    const std::vector<Note> wanted = hear(music).notes;
+    Random random(2);
+    const auto ring = [](double hertz, Seconds time) {
+        return std::sin(2 * std::numbers::pi * hertz * time) * std::exp(-time / 0.03);
+    };
+    const std::map<std::string, std::function<double(Seconds)>> bangs{
+        {"clap", [&](Seconds) { return random.normal(0.3); }},
+        {"thump", [&](Seconds time) { return ring(80, time); }},
+        {"knock", [&](Seconds time) { return (ring(230, time) + ring(410, time) + ring(890, time)) / 3; }}};
+    for (const auto& [name, bang] : bangs) {
+        for (const auto& [start, decibels] : {std::pair(0.2, 30), {0.3, 50}, {4.75, 40}}) {
+            SCOPED_TRACE(name + " of " + std::to_string(decibels) + " dB");
+            Sound sound = music;
+            const double gain = std::ranges::max(music) * std::pow(10, decibels / 20.0);
+            for (int i = 0; i < 0.15 * hearing_rate; ++i)
+                sound[nearest(start * hearing_rate) + i] += static_cast<float>(gain * bang(1.0 * i / hearing_rate));
+            const std::vector<Note> heard = hear(sound).notes;
+            EXPECT_GE(score_notes(wanted, heard).onset.f1, start < 1 ? 1 : 0.95);  // it may cover a note
+            EXPECT_NEAR(heard.back().velocity, wanted.back().velocity, 3);
+        }
+    }
+}
+
+TEST(Hearing, ShortNotesBetweenSilencesKeepTheirDynamics) {
+    std::vector<Note> notes;
+    for (int stroke = 0; stroke < 12; ++stroke)
+        notes.push_back({0.5 + 0.5 * stroke, 0.62 + 0.5 * stroke, 40 + 3 * (stroke % 6), stroke < 6 ? 110 : 45});
+    Sound audio(std::size_t{7} * hearing_rate);
+    Random random(1);
+    play_notes(notes, invent_instrument(Instrument::Kind::piano, 101), {}, random, audio);
+    const std::vector<Note> heard = hear(audio).notes;
+    ASSERT_EQ(score_notes(notes, heard).onset.recall, 1);
+    const auto velocity_of = [&](const Note& note) {
+        return std::ranges::min(heard, {},
+                                [&](const Note& other) {
+                                    return std::abs(other.onset - note.onset) + std::abs(other.pitch - note.pitch);
+                                })
+            .velocity;
+    };
+    EXPECT_GT(velocity_of(notes[3]), 1.5 * velocity_of(notes[9]));
 }
 
 TEST(Hearing, SilenceAndNoiseHoldNoNotes) {
