@@ -17,24 +17,15 @@ int bars_on(std::string_view page) {
     return bars;
 }
 
-/// Verovio numbers each section's pages from 1.
-void renumber(std::string& page, int number) {
-    const std::size_t from = page.find('>', page.find(R"(class="pgHead)")) + 1;
-    if (from == 0) return;
-    page.replace(from, page.find("</g>", from) - from,
-                 fmt::format(R"(<text x="9300" y="195" text-anchor="middle" font-size="288px">– {} –</text>)", number));
-}
-
 std::vector<std::string> engrave(const std::string& musicxml, bool keep_ids) {
     std::vector<std::string> pages;
+    double scale = 1;
     for (Sections sections(musicxml); !sections.are_done();) {
         const int before = count(pages);
-        module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(sections.next(), keep_ids, pages);
+        module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(sections.next(), keep_ids, scale,
+                                                                                     pages);
         std::vector<int> bars;
-        for (int page = before; page < count(pages); ++page) {
-            bars.push_back(bars_on(pages[page]));
-            if (before > 0) renumber(pages[page], page + 1);
-        }
+        for (int page = before; page < count(pages); ++page) bars.push_back(bars_on(pages[page]));
         pages.resize(before + sections.keep_pages(bars));
     }
     return pages;

@@ -16,8 +16,9 @@ std::string image_uri(std::span<const unsigned char> shades, int columns);
 
 // Its entry points.
 extern "C" {
-/// Adds an SVG document for each A4 page.
-void earscore_engrave(const std::string& musicxml, bool keep_ids, std::vector<std::string>& pages);
+/// Adds an SVG document for each A4 page. The music is `scale` times smaller than usual; that is raised if a system
+/// would not fit.
+void earscore_engrave(const std::string& musicxml, bool keep_ids, double& scale, std::vector<std::string>& pages);
 /// A page for each drawing: A4 if it is music, else of the drawing's own size.
 void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf);
 void earscore_draw_png(const std::string& drawing, std::string& png);

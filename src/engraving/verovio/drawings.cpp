@@ -1,5 +1,4 @@
 #include <cairo-pdf.h>
-#include <fontconfig/fontconfig.h>
 #include <librsvg/rsvg.h>
 
 #include <algorithm>
@@ -8,7 +7,7 @@
 
 #include "earscore/error.h"
 #include "engraving/engraver.h"
-#include "platform/installation.h"
+#include "engraving/verovio/fonts.h"
 
 namespace earscore {
 namespace {
@@ -25,9 +24,9 @@ cairo_status_t append(void* file, const unsigned char* bytes, unsigned size) {
 
 class Drawing {
 public:
-    explicit Drawing(const std::string& svg)
-        : handle_(rsvg_handle_new_from_data(reinterpret_cast<const guint8*>(svg.data()), svg.size(), nullptr),
-                  g_object_unref) {
+    explicit Drawing(const std::string& svg) : handle_(nullptr, g_object_unref) {
+        const std::string text = with_drawable_letters(svg);
+        handle_.reset(rsvg_handle_new_from_data(reinterpret_cast<const guint8*>(text.data()), text.size(), nullptr));
         if (!handle_) throw Error("a page cannot be drawn");
     }
 
@@ -56,10 +55,6 @@ std::string png_of(const Surface& surface) {
 
 /// Verovio's SVG as librsvg needs it.
 std::string for_librsvg(std::string page) {
-    // The note in a tempo mark is text in the music font, which librsvg does not take from the SVG itself.
-    static const FcBool registered = FcConfigAppFontAddFile(
-        nullptr, reinterpret_cast<const FcChar8*>((data_folder() / "verovio/Leipzig.ttf").c_str()));
-    if (registered == FcFalse) throw Error("the music font in " + data_folder().string() + " is missing or damaged");
     // It takes the list of families for one name, and drops the spaces in a tempo mark.
     constexpr std::string_view families = R"("Times, serif")";
     if (const std::size_t at = page.find(families); at != std::string::npos)
