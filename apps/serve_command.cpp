@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <thread>
 
 #include "commands.h"
@@ -15,6 +17,7 @@ struct ServeArguments {
 };
 
 void run(const ServeArguments& arguments) {
+    mallopt(M_ARENA_MAX, 1);  // the free memory at the top of a thread's own arena cannot be handed back
     serve(arguments.port, arguments.common.models(), [&](const std::string& address) {
         say("earscore is at " + address + " (Ctrl-C stops it)");
         if (arguments.no_browser) return;

@@ -3,16 +3,27 @@
 export class Unreachable extends Error {}
 
 /**
+ * Throws if earscore says that it would refuse so much. A browser that is still sending does not read a refusal.
+ * @param {string} path
+ * @param {Blob} body
+ */
+export async function checkSize(path, body) {
+  const response = await fetch(`fits/api/${path}?bytes=${body.size}`).catch(() => undefined);
+  if (response?.status === 413) throw new Error((await response.json()).error);
+}
+
+/**
  * @param {string} path
  * @param {Options} options
- * @param {BodyInit} body
+ * @param {Blob | string} body
  * @param {AbortSignal} [signal]
  */
 async function post(path, options, body, signal) {
   const address = `api/${path}?${new URLSearchParams(options)}`;
   const headers = { "Content-Type": "application/octet-stream" };
-  const response = await fetch(address, { method: "POST", headers, body, signal }).catch((error) => {
+  const response = await fetch(address, { method: "POST", headers, body, signal }).catch(async (error) => {
     if (signal?.aborted) throw error;
+    await checkSize(path, new Blob([body]));
     throw new Unreachable("earscore is not running. Start it again with “earscore serve”; your work is kept.");
   });
   if (!response.ok) throw new Error((await response.json()).error);

@@ -49,6 +49,11 @@ export class Intake {
   /** @param {File} file */
   async open(file) {
     tell("");
+    try {
+      await api.checkSize("transcribe", file); // before the browser stores a copy
+    } catch (error) {
+      return tell(`${file.name}: ${error instanceof Error ? error.message : error}`);
+    }
     const pending = { source: `source/${Date.now()}`, name: file.name };
     try {
       await store.put(pending.source, file);
@@ -69,11 +74,16 @@ export class Intake {
     const progress = element("progress", HTMLProgressElement);
     /** @type {Note[]} */
     const heard = [];
+    /** @type {string[]} */
+    const remarks = [];
     this.#wait(`Listening to ${name}`, "Cancel", () => cancel.abort());
     try {
       const title = name.replace(/\.[^.]*$/, "").replaceAll("_", " ");
       const report = (/** @type {{heard?: Note[], progress?: number, remark?: string}} */ news) => {
-        if (news.remark) tell(`${name}: ${news.remark}`);
+        if (news.remark) {
+          remarks.push(news.remark);
+          tell(`${name}: ${remarks.join("; ")}`);
+        }
         if (news.progress) progress.value = news.progress;
         heard.push(...(news.heard ?? []));
         this.view.showHeard(heard, heard.at(-1)?.offset ?? 0);

@@ -13,6 +13,7 @@ namespace earscore {
 /// in advance, and splitting one run over the cores costs more processor time than it saves.
 struct Network::Runner {
     ov::InferRequest request;
+    ov::PartialShape input_shape;
 };
 
 Network::Network(std::filesystem::path file, Precision precision, int output_width)
@@ -30,9 +31,10 @@ std::unique_ptr<Network::Runner> Network::take() const {
     ov::AnyMap settings{ov::num_streams(1), ov::inference_num_threads(1), ov::hint::enable_cpu_pinning(false)};
     if (precision_ == Precision::exact) settings.insert(ov::hint::inference_precision(ov::element::f32));
     try {
-        return std::make_unique<Runner>(Runner{compile(file_, settings).create_infer_request()});
-    } catch (const ov::Exception&) {
-        throw Error("the model " + file_.string() + " is damaged");
+        ov::CompiledModel compiled = compile(file_, settings);
+        return std::make_unique<Runner>(Runner{compiled.create_infer_request(), compiled.input().get_partial_shape()});
+    } catch (const ov::Exception& fault) {
+        throw Error("OpenVINO cannot load the model " + file_.string() + " (" + cause_of(fault) + ")");
     }
 }
 
@@ -47,9 +49,9 @@ void Network::load() const {
     is_loaded_ = true;
 }
 
-void Network::unload() const {
+void Network::unload(std::size_t kept) const {
     const std::scoped_lock lock(mutex_);
-    idle_.clear();
+    idle_.resize(std::min(kept, idle_.size()));
 }
 
 Table Network::run(const Table& features, int sequences) const {
@@ -57,6 +59,10 @@ Table Network::run(const Table& features, int sequences) const {
     std::unique_ptr<Runner> runner = take();
     const auto size = [](int value) { return static_cast<std::size_t>(value); };
     const ov::Shape shape{size(sequences), size(features.rows() / sequences), size(features.width())};
+    const auto misfit = [&] {
+        return Error("the model " + file_.string() + " was not made for this version of earscore");
+    };
+    if (!runner->input_shape.compatible(shape)) throw misfit();
     Table outputs(0, output_width_);
     try {
         runner->request.set_input_tensor(
@@ -64,11 +70,10 @@ Table Network::run(const Table& features, int sequences) const {
         runner->request.infer();
         const ov::Tensor result = runner->request.get_output_tensor();
         outputs.append({result.data<const float>(), result.get_size()});
-    } catch (const ov::Exception&) {
-        outputs = {};
+    } catch (const ov::Exception& fault) {
+        throw Error("OpenVINO cannot run the model " + file_.string() + " (" + cause_of(fault) + ")");
     }
-    if (outputs.values().size() != size(features.rows()) * output_width_)
-        throw Error("the model " + file_.string() + " was not made for this version of earscore");
+    if (outputs.values().size() != size(features.rows()) * output_width_) throw misfit();
     // Weights that were overwritten still load, but seldom give numbers.
     if (!std::isfinite(std::reduce(outputs.values().begin(), outputs.values().end())))
         throw Error("the model " + file_.string() + " is damaged");

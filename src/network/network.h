@@ -27,8 +27,9 @@ public:
     /// Reads and compiles the file, unless that is done.
     void load() const;
 
-    /// Frees the compiled copies that are not running, with their working memory. The next run compiles one again.
-    void unload() const;
+    /// Frees all but `kept` of the compiled copies that are not running, with their working memory. A run that finds
+    /// none compiles one again.
+    void unload(std::size_t kept = 0) const;
 
 private:
     struct Runner;

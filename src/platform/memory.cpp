@@ -1,5 +1,6 @@
 #include "platform/memory.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <memory>
@@ -12,5 +13,7 @@ void prefer_huge_pages(const void* start, std::size_t size) {
     if (std::align(huge_page, huge_page, first, size) != nullptr)
         madvise(first, size - size % huge_page, MADV_HUGEPAGE);
 }
+
+void release_free_memory() { malloc_trim(0); }
 
 }  // namespace earscore

@@ -7,4 +7,7 @@ namespace earscore {
 /// For memory that is about to be filled. With small pages, touching 100 MB takes longer than computing it.
 void prefer_huge_pages(const void* start, std::size_t size);
 
+/// Hands the memory that has been freed back to the system.
+void release_free_memory();
+
 }  // namespace earscore

@@ -211,3 +211,12 @@ def test_names_stay_text_and_a_bad_file_harms_no_work(minuet, midi):
 def test_a_narrow_window_needs_no_scrolling_sideways(minuet):
     minuet.set_viewport_size({"width": 360, "height": 700})
     assert minuet.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_file_that_is_too_large_is_named_as_that(page, tmp_path):
+    with (tmp_path / "film.mov").open("wb") as file:
+        file.truncate(4_100_000_000)  # takes no room
+    page.set_input_files("#file", tmp_path / "film.mov")
+    expect(page.locator("body")).to_contain_text("film.mov: too large: the page takes up to 4000 MB")
+    refusal = "import('./api.js').then((api) => api.engrave(new Blob([new Uint8Array(101e6)]), {})).catch((error) => error.message)"
+    assert page.evaluate(refusal).startswith("too large: the page takes up to 100 MB")

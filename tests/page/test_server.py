@@ -2,10 +2,16 @@
 
 import http.client
 import json
+import re
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from conftest import COMMAND
 
 
 def ask(server, method, path, body=None, **headers):
@@ -51,6 +57,49 @@ def test_notes_come_as_they_are_heard_and_no_file_is_left(server, audio):
     assert "heard" in lines[0]
     assert len(lines[-1]["transcription"]["notes"]) > 80
     assert list(server[1].iterdir()) == []
+
+
+def test_a_stall_before_or_within_a_request_ends_nothing(server, midi):
+    address, body = urlsplit(server[0]), midi.read_bytes()
+    request = (
+        f"POST /api/transcribe HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+        + body
+    )
+    stalled = {sent: socket.create_connection((address.hostname, address.port), 60) for sent in range(0, 600, 60)}
+    for sent, connection in stalled.items():
+        connection.sendall(request[:sent])
+    began = time.monotonic()
+    assert ask(server, "GET", "/")[0] == 200
+    time.sleep(max(0, began + 6 - time.monotonic()))
+    for sent, connection in stalled.items():
+        with connection:
+            connection.sendall(request[sent:])
+            assert b'"transcription"' in connection.makefile("rb").read()
+
+
+def test_memory_is_given_back_after_many_uploads_at_once(ffmpeg, audio, tmp_path):
+    ffmpeg("-i", audio, "-t", "8", "-ar", "16000", "a.wav")
+    with subprocess.Popen([COMMAND, "serve", "--port", "0", "--no-open"], stderr=subprocess.PIPE, text=True) as process:
+
+        def megabytes():
+            return int(re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1000
+
+        def upload(_):
+            assert b'"transcription"' in ask([address], "POST", "/api/transcribe", (tmp_path / "a.wav").read_bytes())[1]
+
+        try:
+            address = re.search(r"http://\S+", process.stderr.readline())[0]
+            if re.search(r"lib[at]san", Path(f"/proc/{process.pid}/maps").read_text()):
+                pytest.skip("a sanitizer keeps freed memory")
+            upload(0)
+            limit = megabytes() + 60
+            list(ThreadPoolExecutor(20).map(upload, range(20)))
+            deadline = time.monotonic() + 20
+            while megabytes() > limit and time.monotonic() < deadline:
+                time.sleep(0.1)
+            assert megabytes() <= limit
+        finally:
+            process.kill()
 
 
 def test_a_port_in_use_is_named(server, earscore):

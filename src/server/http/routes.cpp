@@ -1,10 +1,15 @@
 #include <httplib.h>
 
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
 #include "formats/input_kind.h"
 #include "formats/text.h"
 #include "platform/installation.h"
 #include "platform/scratch_file.h"
 #include "server/answers.h"
+#include "server/tidier.h"
 
 namespace earscore {
 namespace {
@@ -14,6 +19,11 @@ using httplib::Response;
 
 constexpr std::uint64_t largest_recording = 4'000'000'000;
 constexpr std::uint64_t largest_request = 100'000'000;
+// A browser that is busy, or a slow drive under the file, may stall a request for long. It holds a thread meanwhile.
+constexpr std::chrono::minutes longest_stall(10);
+constexpr std::chrono::seconds longest_wait_for_a_request(30);  // browsers connect in advance
+constexpr int most_connections = 48;
+constexpr int most_transcriptions = 4;  // at once; each takes its own copies of the networks
 // httplib compresses "application/json" with Brotli, which takes longer than making a score does.
 constexpr const char* json_type = "application/vnd.earscore+json";
 
@@ -30,22 +40,49 @@ bool is_from_own_page(const Request& request, int port) {
            (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
 }
 
+/// Refuses a body of so many bytes for this path, if that is too much.
+bool refuse_size(Response& response, std::string_view path, const std::string& bytes) {
+    const std::uint64_t limit = path == "/api/transcribe" ? largest_recording : largest_request;
+    if (std::strtoull(bytes.c_str(), nullptr, 10) <= limit) return false;
+    refuse(response, 413,
+           "too large: the page takes up to " + std::to_string(limit / 1'000'000) + " MB; use the command for more");
+    return true;
+}
+
 httplib::Server::HandlerResponse guard(const Request& request, Response& response, int port) {
-    const std::uint64_t limit = request.path == "/api/transcribe" ? largest_recording : largest_request;
     if (!is_from_own_page(request, port)) {
         refuse(response, 403, "earscore answers only its own page, on this machine");
     } else if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")) {
         refuse(response, 411, "an upload must state its length, and be sent as it is");
-    } else if (request.get_header_value<std::uint64_t>("Content-Length") > limit) {
-        refuse(response, 413,
-               "the page takes up to " + std::to_string(limit / 1'000'000) + " MB; use the command for more");
     } else if (request.method != "GET" && request.method != "HEAD" && !request.has_header("Content-Length")) {
         refuse(response, 411, "an upload must state its length");
-    } else {
+    } else if (!refuse_size(response, request.path, request.get_header_value("Content-Length"))) {
         return httplib::Server::HandlerResponse::Unhandled;
     }
     return httplib::Server::HandlerResponse::Handled;
 }
+
+/// Waits until fewer than `most_transcriptions` others exist.
+class Turn {
+public:
+    Turn() {
+        std::unique_lock lock(mutex_);
+        freed_.wait(lock, [] { return taken_ < most_transcriptions; });
+        ++taken_;
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        const std::scoped_lock lock(mutex_);
+        --taken_;
+        freed_.notify_one();
+    }
+
+private:
+    static inline std::mutex mutex_;
+    static inline std::condition_variable freed_;
+    static inline int taken_ = 0;
+};
 
 void transcribe_upload(const Request& request, Response& response, const httplib::ContentReader& read,
                        const Models& models) {
@@ -67,6 +104,7 @@ void transcribe_upload(const Request& request, Response& response, const httplib
     if (kind_of(upload->path()) == InputKind::json) settings.transcribe.title.reset();
     response.set_chunked_content_provider(
         "application/x-ndjson", [upload, settings, &models](std::size_t, httplib::DataSink& sink) {
+            const Turn turn;
             answer_transcribe(upload->path(), settings, models,
                               [&](const std::string& line) { return sink.write(line.data(), line.size()); });
             sink.done();
@@ -92,6 +130,10 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
     server.Post(R"(/api/hear/(\w{1,40}))", [&](const Request& request, Response& response) {
         response.set_content(ear.hear(request.matches[1], request.body), json_type);
     });
+    // A browser that is still sending does not read a refusal, so the page asks about a size apart from the upload.
+    server.Get(R"(/fits(/api/[\w/]{1,60}))", [](const Request& request, Response& response) {
+        if (!refuse_size(response, request.matches[1].str(), request.get_param_value("bytes"))) response.status = 204;
+    });
     server.Get(R"(/(?:([a-z-]{1,40})\.(js|css|svg|html))?)", [](const Request& request, Response& response) {
         const std::string kind = request.matches[2].matched ? request.matches[2].str() : "html";
         const std::filesystem::path file =
@@ -108,8 +150,14 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
 
 extern "C" void earscore_serve(int port, const Models& models,
                                const std::function<void(const std::string& address)>& ready) {
-    httplib::Server server;
     LiveEar ear(models);
+    Tidier tidier(models);
+    httplib::Server server;
+    server.new_task_queue = [] { return new httplib::ThreadPool(most_connections); };
+    server.set_read_timeout(longest_stall);
+    server.set_write_timeout(longest_stall);
+    server.set_keep_alive_timeout(longest_wait_for_a_request.count());
+    server.set_logger([&](const Request&, const Response&) { tidier.note_an_answer(); });
     add_routes(server, models, ear);
     server.set_pre_routing_handler(
         [&](const Request& request, Response& response) { return guard(request, response, port); });
