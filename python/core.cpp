@@ -18,6 +18,7 @@
 #include "earscore/explanation.h"
 #include "formats/text.h"
 #include "formats/wav.h"
+#include "pickling.h"
 #include "platform/installation.h"
 #include "platform/memory.h"
 #include "platform/scratch_file.h"
@@ -64,10 +65,22 @@ Settings watched(Settings settings, Watch& watch) {
     return settings;
 }
 
-/// Gives a class `bytes(format)` and `save(paths, force)`.
+template <class Value>
+void add_pickling(nb::class_<Value>& bound) {
+    bound.def("__getstate__", [](Value& self) {
+        const std::string bytes = pickling::packed(self);
+        return nb::bytes(bytes.data(), bytes.size());
+    });
+    bound.def("__setstate__", [](Value& self, const nb::bytes& bytes) {
+        new (&self) Value(pickling::unpacked<Value>({bytes.c_str(), bytes.size()}));
+    });
+}
+
+/// Gives a class `bytes(format)` and `save(paths, force)`, and lets it be pickled.
 template <class Result, class... Extra>
 void add_outputs(nb::class_<Result>& result, const std::vector<Format>& formats,
                  std::string (*bytes_of)(const Result&, Format, Extra...)) {
+    add_pickling(result);
     result.def("bytes", [&formats, bytes_of](const Result& self, const std::string& format, Extra... extra) {
         const std::string bytes = [&] {
             const nb::gil_scoped_release released;
@@ -110,7 +123,11 @@ void bind_basics(nb::module_& module) {
         .def_ro("remarks", &Watch::remarks)
         .def("cancel", [](Watch& watch) { watch.is_cancelled = true; });
     nb::class_<Models>(module, "Models").def(nb::init<>()).def(nb::init<const fs::path&>());
-    nb::class_<Settings>(module, "Settings").def(nb::new_(&settings_of));
+    nb::class_<OutputOptions> output(module, "OutputOptions");
+    add_pickling(output);
+    nb::class_<Settings>(module, "Settings")
+        .def(nb::new_(&settings_of))
+        .def_prop_ro("output", [](const Settings& self) { return self.output; });
     nb::class_<ScratchFile>(module, "ScratchFile")
         .def(nb::init<>())
         .def_prop_ro("path", &ScratchFile::path)
@@ -134,8 +151,8 @@ void bind_basics(nb::module_& module) {
 void bind_transcription(nb::module_& module) {
     nb::class_<Transcription> transcription(module, "Transcription");
     add_outputs(
-        transcription, Outputs::formats(), +[](const Transcription& self, Format format, const Settings& settings) {
-            return Outputs(self, settings.output).bytes(format);
+        transcription, Outputs::formats(), +[](const Transcription& self, Format format, const OutputOptions& options) {
+            return Outputs(self, options).bytes(format);
         });
     transcription.def("summary", [](const Transcription& self) { return Outputs(self).summary(); });
     module.def(
@@ -158,6 +175,7 @@ void bind_analyses(nb::module_& module) {
     nb::class_<Alignment> alignment(module, "Alignment");
     add_outputs(
         alignment, alignment_formats(), +[](const Alignment& self, Format format) { return to_bytes(self, format); });
+    alignment.def_rw("recording", &Alignment::recording);
     module.def(
         "align",
         [](const fs::path& recording, const fs::path& score, const Models& models, bool by_synthesis, int threads,

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from .files import File
 from .options import PathLike
 from .waiting import watch
 
@@ -27,16 +28,16 @@ def _records(rows: list[dict[str, Any]], **columns: str) -> Records:
 
 
 class Result:
-    def __init__(self, core: "_core._Result", inputs: list[Path], *settings: _core.Settings) -> None:
-        self._core, self._inputs, self._settings = core, inputs, settings
+    def __init__(self, core: "_core._Result", inputs: list[Path], *options: _core.OutputOptions) -> None:
+        self._core, self._inputs, self._options = core, inputs, options
 
     def to_bytes(self, format: str) -> bytes:
         """As a file with this extension would hold it."""
-        return watch(lambda _: self._core.bytes(format, *self._settings))
+        return watch(lambda _: self._core.bytes(format, *self._options))
 
     def save(self, *paths: PathLike, force: bool = False) -> None:
         """Each in the format of its extension. A file that exists is replaced only with `force`, and an input never."""
-        watch(lambda _: self._core.save([Path(path) for path in paths], self._inputs, force, *self._settings))
+        watch(lambda _: self._core.save([Path(path) for path in paths], self._inputs, force, *self._options))
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -92,6 +93,18 @@ class Transcription(Result):
 
 class Alignment(Result):
     """In Jupyter it shows as its path and tempo."""
+
+    _core: _core.Alignment
+
+    def __init__(self, core: "_core.Alignment", recording: File, score: Path) -> None:
+        super().__init__(core, [*recording.inputs, score.absolute()])
+        self._recording = recording  # a check track reads it again
+        core.recording = recording.path.absolute()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if not self._recording.is_named:
+            self._core.recording = self._recording.path
 
     @cached_property
     def notes(self) -> Records:

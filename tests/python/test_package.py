@@ -1,11 +1,14 @@
 import locale
 import os
+import pickle
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 import wave
+from pathlib import Path
 
 import earscore as es
 import numpy as np
@@ -102,6 +105,33 @@ def test_align_and_explain(samples, score, midi):
     assert "Weighed for G major" in str(es.explain("omission", midi))
     assert es.explain("robustness", [midi, midi], only="length-0.2", draws=1).data["pieces"] == 2
     assert es.explain_bar(midi, 3).startswith("Bar 3")
+
+
+def test_results_pickle_with_all_that_they_hold(samples, score, midi):
+    start = samples[: 9 * 22050]
+    for result, formats in (
+        (es.transcribe(start, 22050, frames=True, quantize=True, chord_symbols=True), "json mid musicxml npy png"),
+        (es.align(start, score, 22050), "json mid tsv wav"),
+        (es.explain("omission", midi), "json svg"),
+    ):
+        wanted = {format: result.to_bytes(format) for format in formats.split()}
+        copy = pickle.loads(pickle.dumps(result))
+        del result
+        assert {format: copy.to_bytes(format) for format in wanted} == wanted
+    with pytest.raises(es.Error, match="is an input"):
+        pickle.loads(pickle.dumps(es.transcribe(midi))).save(midi, force=True)
+    assert type(pickle.loads(pickle.dumps(es.Error("cause")))) is es.Error
+
+
+def test_the_packages_command_ends_quietly_when_nobody_reads_it():
+    reader, writer = os.pipe()
+    os.close(reader)
+    folder = Path(es.__file__).parents[1]
+    done = subprocess.run(
+        [sys.executable, "-m", "earscore", "manual"], stdout=writer, stderr=subprocess.PIPE, cwd=folder
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
 
 
 def test_ctrl_c_stops_the_work_while_other_threads_run(samples):

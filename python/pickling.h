@@ -1,0 +1,109 @@
+#pragma once
+
+// Results as bytes, for `pickle`. Unlike their JSON, the bytes lose nothing; but only the version that wrote them
+// reads them.
+
+#include <filesystem>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "earscore/alignment.h"
+#include "earscore/explanation.h"
+
+namespace earscore::pickling {
+
+// Each `members` gives all the members of a struct to `take`. One that gains a member no longer compiles here.
+
+void members(Part& value, const auto& take) {
+    auto& [program, name] = value;
+    take(program, name);
+}
+
+void members(Performance& value, const auto& take) {
+    auto& [notes, pedal, parts] = value;
+    take(notes, pedal, parts);
+}
+
+void members(BeatGrid& value, const auto& take) {
+    auto& [beats] = value;
+    take(beats);
+}
+
+void members(Frames& value, const auto& take) {
+    auto& [start, sounding, spectrum] = value;
+    take(start, sounding, spectrum);
+}
+
+void members(Transcription& value, const auto& take) {
+    auto& [title, performance, grid, keys, hands, rhythms, spellings, swing, readings, doubts, tuning, bends, frames] =
+        value;
+    take(title, performance, grid, keys, hands, rhythms, spellings, swing, readings, doubts, tuning, bends, frames);
+}
+
+void members(AlignedNote& value, const auto& take) {
+    auto& [onset, duration, pitch, part, id, played] = value;
+    take(onset, duration, pitch, part, id, played);
+}
+
+void members(AlignedBeat& value, const auto& take) {
+    auto& [time, onset, bar, number, tempo] = value;
+    take(time, onset, bar, number, tempo);
+}
+
+void members(Alignment& value, const auto& take) {
+    auto& [title, recording, parts, notes, repeated, added, pedal, beats, passages, shift, tuning, confidence] = value;
+    take(title, recording, parts, notes, repeated, added, pedal, beats, passages, shift, tuning, confidence);
+}
+
+void members(Explanation& value, const auto& take) {
+    auto& [json, tsv, svg, summary] = value;
+    take(json, tsv, svg, summary);
+}
+
+/// Calls `copy(address, size)` on each run of plain bytes in a value. Writing and reading differ only in that call:
+/// a list's length goes through it first, and the list then takes that length.
+template <class Value>
+void walk(Value& value, const auto& copy) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+        copy(&value, sizeof value);
+    } else if constexpr (std::is_same_v<Value, std::filesystem::path>) {
+        std::string text = value;
+        walk(text, copy);
+        if (text != value.native()) value = text;
+    } else if constexpr (requires { value.resize(0); }) {
+        std::size_t length = value.size();
+        walk(length, copy);
+        if (length != value.size()) value.resize(length);
+        if constexpr (std::is_trivially_copyable_v<typename Value::value_type>) {
+            if (length > 0) copy(value.data(), length * sizeof value.front());
+        } else {
+            for (auto& element : value) walk(element, copy);
+        }
+    } else {
+        members(value, [&](auto&... member) { (walk(member, copy), ...); });
+    }
+}
+
+inline constexpr std::string_view maker = "earscore " EARSCORE_VERSION "\n";
+
+/// It does not change the value.
+std::string packed(auto& value) {
+    std::string bytes(maker);
+    walk(value, [&](const void* place, std::size_t size) { bytes.append(static_cast<const char*>(place), size); });
+    return bytes;
+}
+
+template <class Value>
+Value unpacked(std::string_view bytes) {
+    if (!bytes.starts_with(maker)) throw Error("another version of earscore pickled this; to keep a result, save it");
+    bytes.remove_prefix(maker.size());
+    Value value;
+    walk(value, [&](void* place, std::size_t size) {
+        if (size > bytes.size()) throw Error("the pickled result is cut off");
+        bytes.remove_prefix(bytes.copy(static_cast<char*>(place), size));
+    });
+    return value;
+}
+
+}  // namespace earscore::pickling
