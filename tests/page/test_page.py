@@ -218,5 +218,6 @@ def test_a_file_that_is_too_large_is_named_as_that(page, tmp_path):
         file.truncate(4_100_000_000)  # takes no room
     page.set_input_files("#file", tmp_path / "film.mov")
     expect(page.locator("body")).to_contain_text("film.mov: too large: the page takes up to 4000 MB")
-    refusal = "import('./api.js').then((api) => api.engrave(new Blob([new Uint8Array(101e6)]), {})).catch((error) => error.message)"
+    work = "new Blob([new Uint8Array(101e6)])"
+    refusal = f"import('./api.js').then((api) => api.engrave({work}, {{}})).catch((error) => error.message)"
     assert page.evaluate(refusal).startswith("too large: the page takes up to 100 MB")
