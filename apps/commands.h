@@ -81,7 +81,4 @@ struct TapsArgument {
 /// Throws `WrongCall` for standard input, which has no name to give its outputs.
 void check_is_named(const std::string& input);
 
-/// "a.pdf, a.mid".
-std::string names_of(const std::vector<Target>& targets);
-
 }  // namespace earscore::cli

@@ -57,12 +57,6 @@ void check_is_named(const std::string& input) {
     if (input == "-") throw WrongCall("standard input has no name; give the outputs with -o");
 }
 
-std::string names_of(const std::vector<Target>& targets) {
-    std::string names;
-    for (const Target& target : targets) names += (names.empty() ? "" : ", ") + target.path.string();
-    return names;
-}
-
 void add_settings(CLI::App& command, Settings& settings, std::string_view group) {
     for (const Option& option : transcription_options()) {
         if (!group.empty() && option.group != group) continue;

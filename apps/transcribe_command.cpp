@@ -37,7 +37,8 @@ void tell(const Job& job, const Outcome& outcome, bool quiet) {
     const std::string name = job.input.string() + ": ";
     for (const std::string& remark : outcome.remarks) complain(name + remark);
     if (outcome.status == Outcome::failed) complain(name + outcome.message);
-    if (outcome.status == Outcome::written && !quiet) say(name + outcome.message + " -> " + names_of(job.targets));
+    const std::string summary = outcome.status == Outcome::failed ? "only the rest is written" : outcome.message;
+    if (!outcome.outputs.empty() && !quiet) say(name + summary + " -> " + names_of(outcome.outputs));
 }
 
 int run(TranscribeArguments arguments) {
@@ -46,12 +47,7 @@ int run(TranscribeArguments arguments) {
     TranscribeOptions& options = arguments.settings.transcribe;
     arguments.taps.apply_to(options.hints);
     options.hearing.threads = arguments.common.threads;
-    // A rerun brings its own report up to date; any other file is safe from it.
-    if (!arguments.report.empty() && !is_job_report(arguments.report)) {
-        std::vector<fs::path> inputs{arguments.taps.path};
-        for (const Job& job : jobs) inputs.push_back(job.input);
-        open_targets({{arguments.report}}, inputs, arguments.outputs.force ? Rerun::replace : Rerun::fail);
-    }
+    if (!arguments.report.empty()) check_report_path(arguments.report, jobs, {arguments.taps.path});
 
     ProgressBar bar(jobs.size() == 1 ? jobs.front().input.filename().string() : fmt::format("{} files", jobs.size()));
     if (!arguments.common.quiet) options.progress = [&](double share) { bar.show(share); };
@@ -59,7 +55,7 @@ int run(TranscribeArguments arguments) {
     const std::vector<Outcome> outcomes =
         run_jobs(jobs, arguments.common.models(), arguments.settings, finished, {arguments.taps.path});
 
-    if (!arguments.report.empty()) write_files({{arguments.report, to_report(jobs, outcomes)}}, Existing::replace);
+    if (!arguments.report.empty()) write_report(arguments.report, jobs, outcomes);
     const auto tally = [&](Outcome::Status status) { return std::ranges::count(outcomes, status, &Outcome::status); };
     if ((jobs.size() > 1 || tally(Outcome::skipped) > 0) && !arguments.common.quiet) {
         say(fmt::format("{} written, {} failed, {} done before{}", tally(Outcome::written), tally(Outcome::failed),

@@ -14,7 +14,7 @@ from .waiting import watch
 @dataclass(frozen=True)
 class Outcome:
     input: Path
-    outputs: list[Path]
+    outputs: list[Path]  # all that belong to it, whether this run wrote them or not
     status: str  # "written", "skipped" if it was done before, or "failed"
     message: str  # a summary of the score, or the cause of the failure
 
@@ -25,7 +25,7 @@ def _run(jobs: "list[_core.Job]", options: Options) -> list[tuple[str, str]]:
 
 
 def _run_on_ray(jobs: "list[_core.Job]", address: str, options: Options) -> list[tuple[str, str]]:
-    """A task a file. Ray runs one again if its worker dies, and a job that is run again keeps what was written."""
+    """A task a file. Ray runs one again if its worker dies, and the records tell what is done already."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if address.startswith(("127.", "localhost")):  # or Ray finds this machine's address by turning to a public one
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")

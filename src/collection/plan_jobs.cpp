@@ -1,10 +1,11 @@
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "collection/record.h"
 #include "earscore/collection.h"
 #include "formats/folders.h"
-#include "formats/midi_track.h"
-#include "formats/text.h"
+#include "formats/input_kind.h"
 
 namespace earscore {
 namespace {
@@ -28,6 +29,35 @@ struct Source {
     }
 };
 
+/// A MIDI file that earscore wrote is no new input, unless a folder of nothing else is given to be transcribed anew.
+void drop_earlier_outputs(std::vector<Source>& found) {
+    std::vector<Source> others;
+    std::ranges::copy_if(found, std::back_inserter(others), [](const Source& source) {
+        return !has_midi_extension(source.input) || !is_signed_by_earscore(source.input);
+    });
+    const auto is_of_this_collection = [](const Source& source) {
+        return source.folder == source.input.parent_path() && Record(source.input).exists();
+    };
+    if (others.empty() && std::ranges::none_of(found, is_of_this_collection)) return;
+    if (others.empty()) throw Error("holds only earlier outputs; name them, or use --out-dir, to transcribe them");
+    found = std::move(others);
+}
+
+std::vector<Source> sources_under(const fs::path& folder, const fs::path& out_dir) {
+    const FolderListing listing = list_folder(folder, out_dir);
+    std::vector<Source> sources;
+    for (const fs::path& file : listing.files) {
+        if (has_music_extension(file))
+            sources.push_back(
+                {file, (out_dir.empty() ? file : out_dir / file.lexically_relative(folder)).parent_path(), false});
+    }
+    for (const auto& [path, cause] : listing.unreadable)
+        sources.push_back({.input = path, .is_named = false, .obstacle = cause});
+    if (sources.empty()) throw no_music();
+    drop_earlier_outputs(sources);
+    return sources;
+}
+
 std::vector<Source> find_sources(const std::vector<fs::path>& inputs, const fs::path& out_dir) {
     std::vector<Source> sources;
     for (const fs::path& input : inputs) {
@@ -36,11 +66,9 @@ std::vector<Source> find_sources(const std::vector<fs::path>& inputs, const fs::
             continue;
         }
         try {
-            for (const fs::path& file : music_under(input, out_dir))
-                sources.push_back(
-                    {file, (out_dir.empty() ? file : out_dir / file.lexically_relative(input)).parent_path(), false});
+            std::ranges::move(sources_under(input, out_dir), std::back_inserter(sources));
         } catch (const Error& error) {
-            sources.push_back({.input = input, .obstacle = error.what()});
+            sources.push_back({.input = input, .is_named = false, .obstacle = error.what()});
         }
     }
     std::set<fs::path> seen;
@@ -50,24 +78,13 @@ std::vector<Source> find_sources(const std::vector<fs::path>& inputs, const fs::
     return sources;
 }
 
-/// A MIDI file that an earlier run made of another file beside it is no new input.
-void drop_own_results(std::vector<Source>& sources) {
-    std::multiset<fs::path> stems;
-    for (const Source& source : sources) stems.insert({source.input, source.input.parent_path() / source.input.stem()});
-    std::erase_if(sources, [&](const Source& source) {
-        const bool has_sibling = stems.count(source.input.parent_path() / source.input.stem()) > 1;
-        std::error_code error;
-        return !source.is_named && has_sibling && has_midi_extension(source.input) &&
-               fs::file_size(source.input, error) > 0 && !error &&
-               read_file(source.input, 64).find(midi_maker) != std::string::npos;
-    });
-}
-
 void name_apart(std::vector<Source>& sources) {
     for (bool clash = true; clash;) {
         std::map<fs::path, std::vector<Source*>> by_stem;
-        for (Source& source : sources)
-            by_stem[true_path(source.folder / ".") / source.stem().filename()].push_back(&source);
+        for (Source& source : sources) {
+            if (source.obstacle.empty())
+                by_stem[true_path(source.folder / ".") / source.stem().filename()].push_back(&source);
+        }
         clash = false;
         for (const auto& [stem, sharers] : by_stem) {
             for (Source* source : sharers) source->detail += sharers.size() > 1 ? 1 : 0;
@@ -81,20 +98,16 @@ void name_apart(std::vector<Source>& sources) {
 std::vector<Job> plan_jobs(const std::vector<fs::path>& inputs, const fs::path& out_dir,
                            const std::vector<Format>& formats, bool force) {
     std::vector<Source> sources = find_sources(inputs, out_dir);
-    drop_own_results(sources);
     name_apart(sources);
     const bool is_collection = sources.size() > 1 || (!sources.empty() && !sources.front().is_named);
+    const Rerun rerun = is_collection ? (force ? Rerun::redo : Rerun::resume) : (force ? Rerun::replace : Rerun::fail);
     std::set<fs::path> all_inputs;
     for (const Source& source : sources) all_inputs.insert(true_path(source.input));
     std::vector<Job> jobs;
     for (const Source& source : sources) {
-        Job job{source.input,
-                {},
-                force           ? Rerun::replace
-                : is_collection ? Rerun::resume
-                                : Rerun::fail,
-                source.obstacle};
+        Job job{source.input, {}, rerun, source.obstacle};
         for (const Format format : std::set(formats.begin(), formats.end())) {
+            if (!source.obstacle.empty()) break;
             job.targets.push_back({source.stem().string() + "." + to_string(format), format});
             if (job.obstacle.empty() && all_inputs.contains(true_path(job.targets.back().path)))
                 job.obstacle =
@@ -134,8 +147,6 @@ std::vector<Target> open_targets(const std::vector<Target>& targets, const std::
             open.push_back(target);
         } else if (rerun == Rerun::fail) {
             throw Error(target.path.string() + " exists; use --force to replace it");
-        } else if (fs::last_write_time(target.path, error) < fs::last_write_time(inputs.front(), error)) {
-            throw Error(target.path.string() + " exists, and is older than its input; use --force to replace it");
         }
     }
     return open;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "earscore/error.h"
 #include "formats/text.h"
 
 namespace earscore {
@@ -23,28 +22,45 @@ bool has_midi_extension(const fs::path& path) {
     return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
 }
 
-std::vector<fs::path> files_under(const fs::path& folder, const fs::path& except) {
-    std::vector<fs::path> files;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        std::error_code absent;
-        const bool is_folder = entry->is_directory(absent);
-        if (entry->path().filename().string().starts_with('.') ||
-            (is_folder && fs::equivalent(entry->path(), except, absent))) {
-            entry.disable_recursion_pending();
-        } else if (!is_folder) {
-            files.push_back(entry->path());
+bool has_music_extension(const fs::path& path) { return has_audio_extension(path) || has_midi_extension(path); }
+
+FolderListing list_folder(const fs::path& folder, const fs::path& except) {
+    FolderListing listing;
+    for (std::vector waiting{folder}; !waiting.empty();) {
+        const fs::path current = waiting.back();
+        waiting.pop_back();
+        std::error_code error;
+        for (fs::directory_iterator entry(current, error), end; !error && entry != end; entry.increment(error)) {
+            const fs::path& path = entry->path();
+            std::error_code absent;
+            if (path.filename().string().starts_with('.')) continue;
+            if (!entry->is_directory(absent)) {
+                listing.files.push_back(path);
+            } else if (!entry->is_symlink(absent) && !fs::equivalent(path, except, absent) &&
+                       !(fs::exists(path / dataset_file, absent) && fs::exists(path / "labels", absent))) {
+                waiting.push_back(path);
+            }
         }
+        if (!error) continue;
+        listing.unreadable.push_back({current, "cannot be read (" + error.message() + ")"});
+        if (current == folder) throw Error(listing.unreadable.back().cause);
     }
-    if (error) throw Error("cannot be read (" + error.message() + ")");
-    std::ranges::sort(files);
-    return files;
+    std::ranges::sort(listing.files);
+    std::ranges::sort(listing.unreadable, {}, &UnreadableFolder::path);
+    return listing;
 }
 
-std::vector<fs::path> music_under(const fs::path& folder, const fs::path& except) {
-    std::vector<fs::path> files = files_under(folder, except);
-    std::erase_if(files, [](const fs::path& file) { return !has_audio_extension(file) && !has_midi_extension(file); });
-    if (files.empty()) throw Error("holds no audio, video or MIDI files");
+std::vector<fs::path> files_under(const fs::path& folder) {
+    FolderListing listing = list_folder(folder);
+    if (listing.unreadable.empty()) return std::move(listing.files);
+    const UnreadableFolder& first = listing.unreadable.front();
+    throw Error(first.path.lexically_relative(folder).string() + ": " + first.cause);
+}
+
+std::vector<fs::path> music_under(const fs::path& folder) {
+    std::vector<fs::path> files = files_under(folder);
+    std::erase_if(files, [](const fs::path& file) { return !has_music_extension(file); });
+    if (files.empty()) throw no_music();
     return files;
 }
 

@@ -3,8 +3,11 @@
 #include <array>
 #include <fstream>
 
+#include "earscore/error.h"
 #include "earscore/formats.h"
 #include "formats/midi_reader.h"
+#include "formats/midi_track.h"
+#include "formats/printed_score.h"
 #include "formats/text.h"
 
 namespace earscore {
@@ -22,6 +25,18 @@ InputKind kind_of(const std::filesystem::path& path) {
 Performance read_performance(const std::filesystem::path& path) {
     const std::string bytes = read_file(path);
     return is_midi(bytes) ? read_midi(bytes).performance : from_json(bytes).performance;
+}
+
+bool is_signed_by_earscore(const std::filesystem::path& path) {
+    try {
+        if (is_stream(path)) return false;
+        const std::string start = read_file(path, 256);
+        if (is_midi(start)) return start.find(midi_maker) != std::string::npos;
+        const std::string text = start.starts_with("PK") ? unpack_mxl(read_file(path)) : read_file(path);
+        return text.find("<software>earscore") != std::string::npos;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 bool is_stream(const std::filesystem::path& path) {

@@ -16,6 +16,9 @@ InputKind kind_of(const std::filesystem::path& path);
 /// The notes of a file of the kind `midi` or `json`.
 Performance read_performance(const std::filesystem::path& path);
 
+/// Whether a MIDI or MusicXML file names earscore as the program that saved it last. False if it cannot be read.
+bool is_signed_by_earscore(const std::filesystem::path& path);
+
 /// Standard input ("-") or a pipe, which can be read only once.
 bool is_stream(const std::filesystem::path& path);
 

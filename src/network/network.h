@@ -24,6 +24,8 @@ public:
     /// `features` holds `sequences` sequences of one length, one after another, and so does the result.
     Table run(const Table& features, int sequences = 1) const;
 
+    const std::filesystem::path& file() const { return file_; }
+
     /// Reads and compiles the file, unless that is done.
     void load() const;
 

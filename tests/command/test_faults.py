@@ -108,11 +108,12 @@ def test_stopping_at_any_moment_leaves_only_whole_files(earscore, midi, tmp_path
     )
     for wanted in (1, 20, 45):
         with subprocess.Popen([COMMAND, *arguments], cwd=tmp_path) as process:
-            while process.poll() is None and len(list(out.glob("*"))) < wanted:
+            while process.poll() is None and len(list(out.glob("[0-9]*"))) < wanted:
                 time.sleep(0.001)
             process.send_signal(stop)
     earscore(*arguments)
-    assert (len(list(out.iterdir())), len({path.read_bytes() for path in out.iterdir()})) == (120, 2)
+    files = [path for path in out.iterdir() if path.name != ".earscore"]
+    assert (len(files), len({path.read_bytes() for path in files})) == (120, 2)
 
 
 def test_inputs_past_the_limits_are_refused_within_little_memory(earscore, ffmpeg, midi, tmp_path):

@@ -53,16 +53,29 @@ def test_a_killed_worker_loses_and_doubles_nothing(quiet_ray, audio, tmp_path):
     home, environment = quiet_ray
     options = {"cwd": tmp_path, "env": environment, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen([sys.executable, "-c", RUN, home], **options) as driver:
-        while not (list(tmp_path.glob("cluster/*")) and (workers := list(busy_workers(driver.pid)))):
+        while not (list(tmp_path.glob("cluster/[0-9]*")) and (workers := list(busy_workers(driver.pid)))):
             assert driver.poll() is None
             time.sleep(0.02)
-        early = {path: path.stat().st_mtime_ns for path in tmp_path.glob("cluster/*")}
+        early = {path: path.stat().st_mtime_ns for path in tmp_path.glob("cluster/[0-9]*")}
         os.kill(workers[0], signal.SIGKILL)
         statuses = driver.communicate(timeout=200)[0].splitlines()[-1].split()
     assert (len(statuses), statuses.count("failed")) == (12, 0)
     assert {path: path.stat().st_mtime_ns for path in early} == early
     es.transcribe_all(tmp_path / "in", tmp_path / "alone", "json,musicxml")
     cluster, alone = (
-        {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("cluster", "alone")
+        {path.name: path.read_bytes() for path in (tmp_path / name).glob("[0-9]*")} for name in ("cluster", "alone")
     )
     assert (len(cluster), cluster) == (24, alone)
+    assert {outcome.status for outcome in es.transcribe_all(tmp_path / "in", tmp_path / "cluster", "json")} == {
+        "skipped"
+    }
+
+
+def test_python_redoes_what_is_out_of_date_and_keeps_the_users_files(midi, tmp_path):
+    def status(**options):
+        (outcome,) = es.transcribe_all(tmp_path, tmp_path / "out", "json,tsv", **options)
+        return outcome.status
+
+    assert [status(), status(), status(key="F"), status(key="F")] == ["written", "skipped", "written", "skipped"]
+    (tmp_path / "out/take.tsv").write_text("mine")
+    assert (status(force=True), (tmp_path / "out/take.tsv").read_text()) == ("failed", "mine")
