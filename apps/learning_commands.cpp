@@ -27,10 +27,12 @@ struct LearningArguments {
     DatasetOptions dataset_options() const {
         DatasetOptions dataset = options.dataset;
         dataset.threads = common.threads;
+        dataset.remark = complain;
         dataset.finished = [quiet = common.quiet](const DatasetEntry& entry) {
             if (!entry.failure.empty()) complain(entry.failure);
             if (entry.failure.empty() && !quiet)
-                say(fmt::format("{}: {} labels, {} notes, {:.0f} of {:.0f} s kept", entry.name, entry.labels,
+                say(fmt::format("{}: {}, {} notes, {:.0f} of {:.0f} s kept", entry.name,
+                                entry.labels == "performance" ? "places and beats" : entry.labels + " labels",
                                 entry.notes, entry.kept, entry.length));
         };
         return dataset;
@@ -46,9 +48,10 @@ int run_dataset(const LearningArguments& arguments) {
         kept += entry.kept;
         labelled += entry.failure.empty() ? 1 : 0;
     }
+    const bool has_midi = std::ranges::count(entries, "performance", &DatasetEntry::labels) > 0;
     if (!arguments.common.quiet)
-        say(fmt::format("{} of {} recordings labelled, {:.1f} minutes kept -> {}", labelled, entries.size(), kept / 60,
-                        arguments.out));
+        say(fmt::format("{} of {} {} labelled, {:.1f} minutes kept -> {}", labelled, entries.size(),
+                        has_midi ? "takes" : "recordings", kept / 60, arguments.out));
     return labelled < entries.size() ? failed_input : 0;
 }
 
@@ -73,8 +76,9 @@ void run_train(const LearningArguments& arguments) {
 
 void add_dataset(CLI::App& app, int& status) {
     const auto arguments = std::make_shared<LearningArguments>();
-    CLI::App& command = *app.add_subcommand("dataset", "Label a folder of recordings by aligning their scores");
-    arguments->add_to(command, "Recordings, each with MusicXML or MIDI of its name",
+    CLI::App& command =
+        *app.add_subcommand("dataset", "Label recordings or MIDI performances by aligning their scores");
+    arguments->add_to(command, "Recordings or MIDI performances, each with a MusicXML or MIDI score of its name",
                       "The data set; what is done there is kept");
     command.add_flag("-f,--force", arguments->options.dataset.force, "Label again what is labelled already");
     command.callback([arguments, &status] { status = run_dataset(*arguments); });
@@ -93,6 +97,9 @@ void add_train(CLI::App& app) {
         .add_option("--rounds", arguments->options.rounds, "Each further round aligns the scores again (default: 1)")
         ->type_name("N")
         ->check(CLI::Range(1, 100).description(""));
+    command.add_option("--seed", arguments->options.seed, "Decides the lessons and their order (default: 0)")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""));
     command.callback([arguments] { run_train(*arguments); });
 }
 

@@ -87,7 +87,7 @@ Performance from_musicnet(std::string_view csv) {
 }
 
 fs::path source_of(const fs::path& set) {
-    const fs::path file = set / "dataset.json";
+    const fs::path file = set / dataset_file;
     if (!fs::exists(file)) return {};
     return naming(file, [&]() -> fs::path {
         const Json json = parse_json(read_file(file));
@@ -101,7 +101,7 @@ fs::path source_of(const fs::path& set) {
 void note_source(const fs::path& set, const fs::path& source) {
     const Json json{{"format", set_format},
                     {"source", clean_text(true_path(source).lexically_proximate(true_path(set)).string())}};
-    write_files({{set / "dataset.json", laid_out(json)}}, Existing::replace);
+    write_files({{set / dataset_file, laid_out(json)}}, Existing::replace);
 }
 
 }  // namespace earscore

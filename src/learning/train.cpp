@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <random>
 #include <set>
 
+#include "collection/digest.h"
 #include "earscore/learning.h"
 #include "formats/audio_reader.h"
 #include "formats/input_kind.h"
@@ -61,7 +61,8 @@ std::set<std::string> choose_set_aside(const fs::path& set) {
         (piece == pieces.end() ? pieces.emplace_back(usage, 0) : *piece).second.push_back(name);
     }
     if (pieces.size() < 2)
-        throw Error(set.string() + ": training needs two labelled pieces or more, so that one can be set aside");
+        throw Error(set.string() +
+                    ": training needs recordings of two labelled pieces or more, so that one can be set aside");
     std::set<std::string> names;
     for (int piece = 1; piece < count(pieces); piece += set_aside_step)
         names.insert(pieces[piece].second.begin(), pieces[piece].second.end());
@@ -82,16 +83,21 @@ Studio studio_of(const fs::path& set, const std::set<std::string>& set_aside) {
 }
 
 /// The lessons are made here and piped to PyTorch, which so needs none of earscore's code but the network.
-void fine_tune(const Studio& studio, const fs::path& weights, const fs::path& out, double minutes) {
+void fine_tune(const Studio& studio, const fs::path& weights, const fs::path& out, double minutes, std::uint64_t seed) {
     const std::string script =
         "import sys; sys.path.insert(0, sys.argv.pop(1)); from earscore_training.hearing.fine_tune import main; main()";
+    // Each round has lessons of its own, and so has each resumption.
+    const fs::path checkpoint = fs::path(out).replace_extension("checkpoint");
+    const std::string stage =
+        fs::exists(checkpoint) ? digest_of_file(checkpoint) : out.parent_path().filename().string();
+    const std::uint64_t first = std::stoull(digest_of(fmt::format("{} {}", seed, stage)), nullptr, 16);
     Child trainer({python(), "-B", "-P", "-c", script, data_folder() / "training", weights, out,
-                   std::to_string(minutes), std::to_string(lesson_frames)});
+                   std::to_string(minutes), std::to_string(lesson_frames), std::to_string(first)});
     const auto bytes_of = [](const Table& table) {
         return std::string_view(reinterpret_cast<const char*>(table.values().data()), table.values().size_bytes());
     };
-    for (std::uint64_t seed = std::random_device()();; ++seed) {
-        const HearingLesson lesson = studio.recorded_lesson(seed, lesson_frames);
+    for (std::uint64_t number = first;; ++number) {
+        const HearingLesson lesson = studio.recorded_lesson(number, lesson_frames);
         if (!trainer.send(bytes_of(lesson.features)) || !trainer.send(bytes_of(lesson.targets))) break;
     }
     if (!trainer.succeeded()) throw Error("the training stopped; the same command resumes it");
@@ -114,9 +120,10 @@ std::vector<Figure> figures_of(const Models& models, const fs::path& set, const 
 }
 
 /// Notes what a folder is the work of, so that a second call resumes the same work and no other.
-void claim_folder(const fs::path& out, const fs::path& data, const fs::path& weights) {
-    const std::string claim = fmt::format("data\t{}\nweights\t{}\n", fs::weakly_canonical(data).string(),
-                                          fs::weakly_canonical(weights).string());
+void claim_folder(const fs::path& out, const fs::path& data, const fs::path& weights, std::uint64_t seed) {
+    const std::string claim =
+        fmt::format("data\t{}\nweights\t{}\n{}", fs::weakly_canonical(data).string(),
+                    fs::weakly_canonical(weights).string(), seed == 0 ? "" : fmt::format("seed\t{}\n", seed));
     const fs::path file = out / "work/begun-from.tsv";
     if (fs::exists(file) ? read_file(file) != claim : fs::exists(out) && !fs::is_empty(out))
         throw Error(out.string() + ": holds other files, or the work of another training; give a new folder");
@@ -131,6 +138,9 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
     };
     if (!fs::is_directory(data)) throw Error(data.string() + ": no such folder");
     const bool is_set = !names_in(data).empty();
+    if (!is_set && !source_of(data).empty())
+        throw Error(data.string() +
+                    ": holds no labelled recordings; the hearing learns nothing from MIDI performances");
     const fs::path source = is_set ? source_of(data) : data;
     if (options.rounds > 1 && !fs::is_directory(source))
         throw Error(data.string() + ": further rounds need the recordings and scores that it was made from");
@@ -138,7 +148,9 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
     if (!fs::exists(first_models / "hearing.pt"))
         throw Error(first_models.string() + ": holds no hearing.pt to start from");
     check_for_pytorch();
-    claim_folder(out, data, first_models);
+    claim_folder(out, data, first_models, options.seed);
+    DatasetOptions labelling = options.dataset;
+    labelling.with_performances = false;
 
     fs::path models = first_models;
     fs::path first_set;
@@ -146,12 +158,12 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
     for (int round = 1; round <= options.rounds; ++round) {
         const fs::path folder = out / fmt::format("work/round-{}", round);
         const fs::path set = round == 1 && is_set ? data : folder / "set";
-        if (!fs::exists(folder / "hearing.onnx") && set != data)
-            make_dataset(source, set, Models(models), options.dataset);
+        if (!fs::exists(folder / "hearing.onnx") && set != data) make_dataset(source, set, Models(models), labelling);
         if (round == 1) set_aside = choose_set_aside(first_set = set);
         if (!fs::exists(folder / "hearing.onnx")) {
             tell(fmt::format("round {} of {}: training for {:g} minutes", round, options.rounds, options.minutes));
-            fine_tune(studio_of(set, set_aside), models / "hearing.pt", folder / "hearing.onnx", options.minutes);
+            fine_tune(studio_of(set, set_aside), models / "hearing.pt", folder / "hearing.onnx", options.minutes,
+                      options.seed);
         }
         models = folder;
     }

@@ -1,6 +1,7 @@
 """The Python half of `earscore train`: fine-tunes the hearing network on the lessons that come on standard input."""
 
 import copy
+import random
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -23,8 +24,10 @@ def _read_lesson(_seed: int, features: Floats, targets: Floats) -> None:
 
 
 def main() -> None:
-    weights, out, minutes, frames = sys.argv[1:]
+    weights, out, minutes, frames, seed = sys.argv[1:]
     run = Run(Path(out).with_suffix(".checkpoint"), Path(weights), float(minutes), RATE, 1, best_device())
+    torch.manual_seed(int(seed))
+    random.seed(int(seed))
     network = HearingNetwork()
     network.load_state_dict(torch.load(weights, "cpu")["network"])
     teacher = copy.deepcopy(network).to(run.device).eval()
