@@ -1,4 +1,4 @@
-"""Makes the two example files: our simulated pianist plays a minuet, and our sampler renders it.
+"""Makes two files like the examples: our simulated pianist plays a minuet, and our sampler renders it.
 
     PYTHONPATH=training:build/lib/earscore build/venv/bin/python examples/render_examples.py PACK
 
@@ -15,6 +15,7 @@ import numpy as np
 from earscore_training.hearing.studio import load_instrument
 from earscore_training.pack import MARKS, NO_PEDAL, PRINCIPAL, load_clips
 from earscore_training.packing.instruments import pitch_named
+from earscore_training.rhythm.pianist import load_schooling
 from minuet_notes import written_notes
 
 BEAT = 0.52  # seconds
@@ -27,7 +28,7 @@ def minuet() -> core.LabelledPiece:
         played = (position * BEAT, (position + value) * BEAT, pitch_named(name), 64)
         rows.append((*played, position, value, PRINCIPAL, hand, np.nan, 1, *[0] * len(MARKS)))
     beats = [(beat * BEAT, beat % 3 == 0, 3, 4) for beat in range(BEATS + 1)]
-    return core.LabelledPiece(np.array(rows), NO_PEDAL, np.array(beats))
+    return core.LabelledPiece(np.array(rows), NO_PEDAL, np.array(beats), True, True)
 
 
 def write_midi(performance: core.Performance, path: Path) -> None:
@@ -42,7 +43,7 @@ def write_midi(performance: core.Performance, path: Path) -> None:
 
 
 def main(pack: Path) -> None:
-    folder, performance = Path(__file__).parent, core.play(minuet(), 0.7, 0, 1)
+    folder, performance = Path(__file__).parent, core.play(minuet(), load_schooling(pack), 1)
     write_midi(performance, folder / "minuet-rendered-midi.mid")
     piano = load_instrument(core.Kind.piano, pack / "pianos/splendid.ogg")
     room = load_clips(pack / "rooms/living-room.ogg")[0].audio

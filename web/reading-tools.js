@@ -6,6 +6,7 @@ import { forgetRhythms, moveBarLines } from "./edits.js";
 
 const MAJORS = "C♭ G♭ D♭ A♭ E♭ B♭ F C G D A E B F♯ C♯".split(" ");
 const MINORS = "A♭ E♭ B♭ F C G D A E B F♯ C♯ G♯ D♯ A♯".split(" ");
+const RHYTHM_MENUS = ["shortest", "swing"];
 
 /** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./view.js").View} View */
@@ -96,15 +97,15 @@ function addWriting(work) {
     work.change((transcription, { style }) => {
       if (value) style[name] = value;
       else delete style[name];
-      if (name === "shortest") forgetRhythms(transcription);
+      if (RHYTHM_MENUS.includes(name)) forgetRhythms(transcription);
     });
-  on(menu("shortest"), "change", () => restyle("shortest", menu("shortest").value));
+  for (const name of RHYTHM_MENUS) on(menu(name), "change", () => restyle(name, menu(name).value));
   on(input("chords"), "change", () => restyle("chord-symbols", input("chords").checked ? "true" : ""));
   work.addEventListener("change", () => {
     if (!work.engraved) return;
     const [{ fifths, mode }] = work.engraved.transcription.keys;
     menu("key").value = keys[2 * (fifths + 7) + (mode === "minor" ? 1 : 0)];
-    menu("shortest").value = work.now.style.shortest ?? "";
+    for (const name of RHYTHM_MENUS) menu(name).value = work.now.style[name] ?? "";
     input("chords").checked = "chord-symbols" in work.now.style;
     input("signature").value = work.engraved.bars[Math.min(1, work.engraved.bars.length - 1)].time_signature;
     part("summary").textContent = work.engraved.summary;

@@ -21,7 +21,7 @@ interface Beat {
 interface Transcription {
   title?: string;
   notes: Note[];
-  pedal: { down: number; up: number }[];
+  pedal: { down: number; up: number; part?: number }[];
   beats: Beat[];
   keys: { time: number; fifths: number; mode: string }[];
   other_readings: { time_signature: string; tempo: number; probability: number }[];

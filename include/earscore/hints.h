@@ -27,6 +27,7 @@ struct Hints {
     std::optional<std::vector<int>> tuplets;  ///< those allowed, out of 3, 5, 7 and 9
     std::optional<int> split;                 ///< the lowest pitch of the right hand, throughout
     std::optional<int> instrument;            ///< General MIDI program to write everything for
+    std::optional<bool> swing;                ///< whether long-short pairs are written as even eighths
 
     bool moves_beats() const { return time_signature || tempo || pickup || !taps.empty(); }
 };
@@ -49,6 +50,8 @@ std::vector<int> parse_tuplets(std::string_view text);
 Seconds parse_time(std::string_view text);
 /// "C4", "Bb2", or a MIDI number.
 int parse_pitch(std::string_view text);
+/// "on", "off".
+bool parse_swing(std::string_view text);
 /// "violin", "Alto sax". Returns the General MIDI program.
 int parse_instrument(std::string_view text);
 

@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
     shortest: str | int
     tuplets: str | Iterable[int]
     split: str | int
+    swing: str | bool
     instrument: str
     start: str | float
     end: str | float

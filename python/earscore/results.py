@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._core import Alignment as CoreAlignment
 from .files import File
 from .options import PathLike
 from .waiting import watch
@@ -67,6 +68,7 @@ class Transcription(Result):
 
     @property
     def pedal(self) -> Records:
+        """Of all parts. `data["pedal"]` says whose each span is."""
         return _records(self.data["pedal"], down="f8", up="f8")
 
     @property
@@ -94,9 +96,9 @@ class Transcription(Result):
 class Alignment(Result):
     """In Jupyter it shows as its path and tempo."""
 
-    _core: _core.Alignment
+    _core: CoreAlignment
 
-    def __init__(self, core: "_core.Alignment", recording: File, score: Path) -> None:
+    def __init__(self, core: CoreAlignment, recording: File, score: Path) -> None:
         super().__init__(core, [*recording.inputs, score.absolute()])
         self._recording = recording  # a check track reads it again
         core.recording = recording.path.absolute()

@@ -119,16 +119,6 @@ Profiles profiles_of_notes(const std::vector<Note>& notes, int frames) {
     return profiles;
 }
 
-Evidence evidence_of_notes(Performance performance) {
-    if (performance.notes.empty()) throw Error("no pitched notes were found");
-    if (performance.notes.back().onset > longest_input) throw too_long();
-    Evidence evidence{Evidence::Kind::notes,
-                      profiles_of_notes(performance.notes, nearest(frame_at(performance.notes.back().onset + 1)))};
-    for (const Note& note : performance.notes) evidence.attacks.at(note.pitch).push_back({note.onset, 1});
-    evidence.heard = std::move(performance);
-    return evidence;
-}
-
 Evidence evidence_of_spectra(const std::filesystem::path& recording, const AlignOptions& options) {
     Evidence evidence{Evidence::Kind::spectra};
     AttackFinder attacks(evidence, 0.03F, 0.7);
@@ -197,6 +187,16 @@ Profiles Profiles::transposed(int semitones) const {
         }
     }
     return moved;
+}
+
+Evidence evidence_of_notes(Performance performance) {
+    if (performance.notes.empty()) throw Error("no pitched notes were found");
+    if (performance.notes.back().onset > longest_input) throw too_long();
+    Evidence evidence{Evidence::Kind::notes,
+                      profiles_of_notes(performance.notes, nearest(frame_at(performance.notes.back().onset + 1)))};
+    for (const Note& note : performance.notes) evidence.attacks.at(note.pitch).push_back({note.onset, 1});
+    evidence.heard = std::move(performance);
+    return evidence;
 }
 
 Evidence read_evidence(const std::filesystem::path& recording, const Models& models, const AlignOptions& options) {

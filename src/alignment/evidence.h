@@ -41,6 +41,7 @@ struct Evidence {
     std::optional<double> tuning;
 };
 
+Evidence evidence_of_notes(Performance performance);
 Evidence read_evidence(const std::filesystem::path& recording, const Models& models, const AlignOptions& options);
 
 /// What the evidence would be if these notes were played, from time 0 for so many frames.

@@ -43,8 +43,8 @@ private:
     void add(Tap tap) { add_all(tap.time, tap.downbeat); }
 
     void add(const Hints& hints) {
-        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument] = hints;
-        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument);
+        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing] = hints;
+        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing);
     }
 
     void add(const HearingOptions& options) {

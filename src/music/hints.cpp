@@ -132,6 +132,11 @@ std::vector<int> parse_tuplets(std::string_view text) {
     return tuplets;
 }
 
+bool parse_swing(std::string_view text) {
+    if (groups(text, "on|yes|true|off|no|false").empty()) refuse(text, "on or off");
+    return !groups(text, "on|yes|true").empty();
+}
+
 Seconds parse_time(std::string_view text) {
     const auto parts =
         groups(text, R"((?:(?:(\d{1,3}):)?(\d{1,4})(?::|m|min))?(?=[.,]?\d)(\d{0,6})(?:[.,](\d{1,6}))?(?:s|sec)?)");

@@ -2,8 +2,8 @@
 
 #include "music/instruments.h"
 #include "music/statistics.h"
-#include "rhythm/bar_lines.h"
 #include "rhythm/hidden_pickup.h"
+#include "rhythm/metre_finder.h"
 #include "rhythm/swing.h"
 #include "rhythm/true_grid.h"
 
@@ -43,7 +43,7 @@ void forget_what_hints_overrule(Transcription& transcription, const Hints& hints
         if (style_of(performance.parts[performance.notes[note].part].program).staves == 1)
             transcription.hands[note] = Hand::right;
     }
-    if (hints.shortest || hints.tuplets || hints.split || !has_writable_rhythms(transcription)) {
+    if (hints.shortest || hints.tuplets || hints.split || hints.swing || !has_writable_rhythms(transcription)) {
         transcription.rhythms.clear();
     }
 }
@@ -71,11 +71,8 @@ NoteReading find_grid(Transcription& transcription, std::optional<ClaimedGrid> c
     if (hints.moves_beats()) claimed.reset();
     if (!claimed && !grid.beats.empty()) return {performance, grid, models};
 
-    std::optional<BeatTracking> heard;
-    const auto listen = [&]() -> BeatTracking& {
-        if (!heard) heard = find_beats(performance, find_chords(performance.notes), models, hints);
-        return *heard;
-    };
+    std::optional<MetreFinder> finder;
+    const auto listen = [&]() -> MetreFinder& { return finder ? *finder : finder.emplace(performance, models, hints); };
     if (claimed) {
         grid = beats_under_sound(claimed->grid, performance);
         check_size(transcription);
@@ -83,19 +80,27 @@ NoteReading find_grid(Transcription& transcription, std::optional<ClaimedGrid> c
                                                      : NoteReading(performance, grid, models);
         if (claimed->states_pickup || has_chosen_metre(grid)) return notes;
         const bool is_sequenced = is_sequenced_on(grid, performance);
-        if ((is_sequenced || shares_beats(grid, listen().grid)) &&
+        if ((is_sequenced || shares_beats(grid, listen().first_grid())) &&
             bars_fit(grid, metre_votes(performance, grid, notes)))
             return notes;
         // Only another kind of metre overrules a sequenced 4/4.
-        if (is_sequenced && is_duple(listen().grid)) return notes;
+        if (is_sequenced && is_duple(listen().first_grid())) return notes;
     }
-    BeatTracking& tracking = listen();
-    NoteReading notes = read_bars(performance, tracking, models);
-    transcription.other_readings = others_than(tracking.grid, tracking.readings);
-    grid = std::move(tracking.grid);
-    transcription.doubtful_beats = std::move(tracking.doubtful_beats);
+    Metre metre = listen().finish();
+    transcription.other_readings = others_than(metre.grid, metre.readings);
+    grid = std::move(metre.grid);
+    transcription.doubtful_beats = std::move(metre.doubtful_beats);
     check_size(transcription);
-    return notes;
+    return std::move(metre.notes);
+}
+
+void write_rhythms(Transcription& transcription, const NoteReading& reading, Hints hints) {
+    const bool is_swung = sounds_swung(reading.chords, transcription.grid);
+    if (!is_swung && hints.swing == false) hints.swing.reset();  // there is nothing to overrule
+    transcription.rhythms =
+        decide_rhythms(transcription.performance, transcription.grid, transcription.hands, reading, hints);
+    transcription.swing = false;
+    if (hints.swing.value_or(is_swung)) write_as_swing(transcription);
 }
 
 }  // namespace
@@ -113,15 +118,14 @@ Transcription complete(Transcription transcription, const std::optional<ClaimedG
         return transcription;
 
     const Performance& performance = transcription.performance;
+    const bool is_tracked = hints.moves_beats() || (!claimed && transcription.grid.beats.empty());
     const NoteReading reading = find_grid(transcription, claimed, models, hints);
     if (transcription.hands.empty()) transcription.hands = decide_hands(performance, reading);
+    if (transcription.rhythms.empty()) write_rhythms(transcription, reading, hints);
+    if (is_tracked && hints.taps.empty()) settle_beats_on_notes(transcription);
     if (transcription.keys.empty()) transcription.keys = decide_keys(performance, transcription.grid, reading);
     if (transcription.spellings.empty())
         transcription.spellings = decide_spellings(performance, transcription.keys, reading);
-    if (transcription.rhythms.empty()) {
-        transcription.rhythms = decide_rhythms(performance, transcription.grid, transcription.hands, reading, hints);
-        find_swing(transcription);
-    }
     return transcription;
 }
 

@@ -54,6 +54,8 @@ constexpr auto options = std::to_array<Option>({
     {"shortest", "16", "Hints", "The shortest note value: 4, 8, 16, 32, 64",
      set_hint<&Hints::shortest, parse_note_value>},
     {"tuplets", "LIST", "Hints", "Those allowed: none, 3, 3,5 or all", set_hint<&Hints::tuplets, parse_tuplets>},
+    {"swing", "on|off", "Hints", "Write long-short pairs as even eighths under \"Swing\", or as they sound",
+     set_hint<&Hints::swing, parse_swing>},
     {"split", "PITCH", "Hints", "Give the right hand this pitch and all above: C4, 60",
      set_hint<&Hints::split, parse_pitch>},
     {"instrument", "NAME", "Hints", "Listen and write for violin, flute, guitar, voice...",

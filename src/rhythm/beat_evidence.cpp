@@ -1,15 +1,14 @@
 #include "rhythm/beat_evidence.h"
 
 #include "music/statistics.h"
-#include "rhythm/beat_search.h"
 #include "rhythm/metre_votes.h"
 
 namespace earscore {
 namespace {
 
-// Chosen on ASAP's validation split.
+// Chosen on the validation set.
 constexpr double period_weight = 0.35;
-constexpr double place_weight = 0.3;
+constexpr double place_weight = 0.5;
 constexpr double phase_blur = 0.7;  // classes: how far playing strays from the written phase
 
 constexpr double silent_beat_cost = 0.3;
@@ -53,7 +52,10 @@ std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
 }  // namespace
 
 BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
-    : phases_(0, phase_steps + 1), periods_(count(chords), period_count), places_(count(chords), places) {
+    : pulse_(terms.pulse),
+      phases_(0, phase_steps + 1),
+      periods_(count(chords), period_count),
+      places_(count(chords), places) {
     for (int chord = 0; chord < count(chords); ++chord) {
         times_.push_back(chords[chord].time);
         phases_.append(phase_scores(beat_heads::phase.of(heads[chord])));
@@ -66,6 +68,9 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
             places_[chord][place] = static_cast<float>(
                 earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place));
         }
+        if (pulse_)
+            ranges_.back() = {pulse_->periods[chord] / 1.4,
+                              std::max(ranges_.back().second, pulse_->periods[chord] * 1.3)};
         if (terms.periods.empty()) continue;
         const Seconds period = terms.periods[chord];
         for (int i = 0; i < period_count; ++i) {
@@ -102,6 +107,14 @@ double BeatEvidence::timing_score(const BeatSpan& beat) const {
                                     period_weight * interpolate(periods_[chord], period));
     }
     return score;
+}
+
+double BeatEvidence::pulse_score(const BeatSpan& beat) const {
+    if (!pulse_) return 0;
+    constexpr double freedom = 4;  // degrees, of Student's distribution: even a steady player may stop or slow down
+    const Seconds usual = pulse_->periods[std::min(beat.first, count(times_) - 1)];
+    const double distance = std::log((beat.end - beat.start) / usual) / pulse_->deviation;
+    return -(freedom + 1) / 2 * std::log1p(distance * distance / freedom);
 }
 
 double BeatEvidence::place_score(const BeatSpan& beat, int place) const {

@@ -19,12 +19,19 @@ struct BeatSpan {
     int last = 0;
 };
 
+/// A tempo that the playing keeps to closely.
+struct Pulse {
+    std::vector<Seconds> periods;  ///< one for each chord
+    double deviation = 0;          ///< of a beat's length from it, as a logarithm
+};
+
 /// What the beats must keep to.
 struct BeatTerms {
     const Hints& hints;                     ///< its taps, pickup and time signature; not its tempo
     std::vector<TimeSignature> signatures;  ///< one for each chord
     std::vector<Seconds> periods;           ///< likewise, if a tempo is hinted: rubato may stray a third from each
     bool is_strict = false;                 ///< no beat may stray further
+    std::optional<Pulse> pulse;
 };
 
 class BeatEvidence {
@@ -33,6 +40,8 @@ public:
 
     /// For the chords' phases and the beat's length.
     double timing_score(const BeatSpan& beat) const;
+    /// For keeping to the pulse, if there is one.
+    double pulse_score(const BeatSpan& beat) const;
     /// For the beat's place in the bar.
     double place_score(const BeatSpan& beat, int place) const;
     /// The shortest and longest beat worth trying near a chord.
@@ -41,6 +50,7 @@ public:
 private:
     static constexpr int places = 7;
 
+    const std::optional<Pulse>& pulse_;
     std::vector<Seconds> times_;
     std::vector<float> weights_;
     Table phases_, periods_, places_;  // log-probabilities

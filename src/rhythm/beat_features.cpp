@@ -180,6 +180,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
     for (int i = 0; i < count(chords); ++i) outlines[i].accent = accent_of({outlines, i});
     const std::array harmonies{Harmony(notes, chords, 1.5), Harmony(notes, chords, 4), Harmony(notes, chords, 10)};
 
+    const std::vector<Pedal> pedals = joined_pedal(performance.pedal);
     Table features;
     FeatureRow row;
     for (int i = from; i < std::min(to, count(chords)); ++i) {
@@ -197,7 +198,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
             row.add(std::log1p(harmony.after[i].at(near[0].bass % 12)) - 1);
         }
         row.add(std::popcount(near[0].pitch_classes & near[-1].pitch_classes) / 2.0);
-        const PedalState pedal(performance.pedal, chords[i].time);
+        const PedalState pedal(pedals, chords[i].time);
         row.flag(pedal.down);
         row.add(std::exp(-pedal.until / 0.25));
         row.add(std::exp(-pedal.since / 0.25));

@@ -4,19 +4,22 @@
 
 #include "earscore/error.h"
 #include "music/statistics.h"
-#include "music/steady_path.h"
 #include "rhythm/vocabulary.h"
 
 namespace earscore {
 namespace {
 
-// In nats, chosen on ASAP's validation split.
+// In nats, chosen on the validation set. Steady playing is that which has a pulse.
 constexpr double tempo_change_cost = 6;  // for each unit of log ratio
-constexpr double off_chord_cost = 1.8;
+constexpr double free_off_chord_cost = 1.8;
+constexpr double steady_off_chord_cost = 0.8;
 constexpr double irregular_beat_bar_cost = 26;
-constexpr double level_change_cost = 120;
-constexpr double tempo_drift_cost = 10;
+constexpr double free_hesitation_cost = 5;
+constexpr double steady_hesitation_cost = 9;
 constexpr double beam = 30;
+
+constexpr double least_hesitation = 0.3;  // beats
+constexpr Seconds longest_hesitation = 4;
 
 constexpr Seconds filler_spacing = 0.05;
 constexpr int rivals = 3;  // tempi kept for each time and place in the bar
@@ -81,8 +84,11 @@ struct Path {
 class Search {
 public:
     Search(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
-        : signatures_(terms.signatures),
+        : chords_(chords),
+          signatures_(terms.signatures),
           hints_(terms.hints),
+          has_pulse_(terms.pulse.has_value()),
+          off_chord_cost_(terms.pulse ? steady_off_chord_cost : free_off_chord_cost),
           evidence_(chords, heads, terms),
           candidates_(hints_.taps.empty() ? free_candidates(chords)
                                           : with_taps(free_candidates(chords), chords, hints_.taps)),
@@ -153,6 +159,37 @@ private:
             }
             if (tapped) break;
         }
+        if (hints_.taps.empty() && candidates_[from].next_chord > 0) hesitate_after(from, best - beam / 2);
+    }
+
+    /// A beat that is played in tempo, and then drawn out until the next chord. The tempo after it is that before it.
+    void hesitate_after(int from, double worst) {
+        constexpr double last_phase = 0.9;
+        const double hesitation_cost = has_pulse_ ? steady_hesitation_cost : free_hesitation_cost;
+        const Candidate& start = candidates_[from];
+        const int beats = signature_at(from).beats();
+        for (int place = 0; place < places_; ++place) {
+            const auto held = std::span(paths_).subspan(slot(from, place), rivals);
+            const auto before = std::ranges::max_element(held, {}, &Path::score);
+            if (before->score < worst || before->origin < 0) continue;
+            const Seconds period = std::exp(before->log_period);
+            const auto next = std::ranges::lower_bound(chords_, start.time + last_phase * period, {}, &Chord::time);
+            if (next == chords_.end()) continue;
+            const Seconds delay = next->time - start.time - period;
+            if (delay < least_hesitation * period || delay > longest_hesitation) continue;
+            const BeatSpan beat{start.time, start.time + period, start.next_chord,
+                                static_cast<int>(next - chords_.begin())};
+            const double score = before->score + timing_score(start, beat) - hesitation_cost +
+                                 evidence_.place_score(beat, std::min(place, beats - 1));
+            const auto to =
+                std::ranges::lower_bound(candidates_, next->time, {}, &Candidate::time) - candidates_.begin();
+            step_on({score, before->log_period, slot(from, place) + static_cast<int>(before - held.begin())},
+                    static_cast<int>(to), place, beats);
+        }
+    }
+
+    double timing_score(const Candidate& start, const BeatSpan& beat) const {
+        return evidence_.timing_score(beat) + evidence_.pulse_score(beat) - (start.on_chord ? 0 : off_chord_cost_);
     }
 
     /// Whether paths that have heard the same chords are so far ahead that this candidate is not worth the work.
@@ -171,7 +208,7 @@ private:
         const Candidate& end = candidates_[to];
         const BeatSpan beat{start.time, end.time, start.next_chord, end.next_chord};
         const auto log_period = std::log(static_cast<float>(end.time - start.time));
-        const double timing = evidence_.timing_score(beat) - (start.on_chord ? 0 : off_chord_cost);
+        const double timing = timing_score(start, beat);
         const int beats = signature_at(from).beats();
         const bool opens = hints_.pickup && beat.first == 0 && beat.last > 0;
         for (int place = 0; place < places_; ++place) {
@@ -210,8 +247,11 @@ private:
         return grid;
     }
 
+    const std::vector<Chord>& chords_;
     const std::vector<TimeSignature>& signatures_;
     const Hints& hints_;
+    bool has_pulse_;
+    double off_chord_cost_;
     BeatEvidence evidence_;
     std::vector<Candidate> candidates_;
     int places_;
@@ -225,43 +265,6 @@ private:
 
 BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms) {
     return Search(chords, heads, terms).run();
-}
-
-std::vector<Seconds> chord_lengths(const std::vector<Chord>& chords) {
-    std::vector<Seconds> lengths(chords.size(), 0.5);
-    for (int chord = 1; chord < count(chords); ++chord)
-        lengths[chord - 1] = chords[chord].time - chords[chord - 1].time;
-    return lengths;
-}
-
-std::vector<Seconds> steady_periods(const std::vector<Chord>& chords, const Table& heads) {
-    constexpr Seconds block = 2;
-    constexpr int spread = 3;  // classes: about a quarter either way is still the same level
-    const std::vector<Seconds> lengths = chord_lengths(chords);
-    Table scores(0, period_count);
-    std::vector<int> blocks;
-    Seconds filled = block;
-    for (int chord = 0; chord < count(chords); ++chord) {
-        if (filled >= block) {
-            scores.append(std::array<float, period_count>{});
-            filled = 0;
-        }
-        filled += lengths[chord];
-        blocks.push_back(scores.rows() - 1);
-        const auto periods = beat_heads::period.of(heads[chord]);
-        for (int centre = 0; centre < period_count; ++centre) {
-            float near = 0.1F;  // no chord may veto a level
-            for (int i = std::max(0, centre - spread); i <= std::min(period_count - 1, centre + spread); ++i) {
-                near += periods[i] * (1 - static_cast<float>((i - centre) * (i - centre)) / 16);
-            }
-            scores[blocks.back()][centre] += static_cast<float>(std::min(lengths[chord], 1.0)) * std::log(near);
-        }
-    }
-    const std::vector<int> path = steady_path(
-        scores, [](int from, int to) { return std::abs(from - to) == 1 ? tempo_drift_cost : level_change_cost; });
-    std::vector<Seconds> periods;
-    for (const int index : blocks) periods.push_back(period_of_class(path[index]));
-    return periods;
 }
 
 }  // namespace earscore

@@ -14,10 +14,4 @@ namespace earscore {
 /// every bar has its length. The first beat is at or before the first chord, and the last is after the last.
 BeatGrid search_beats(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms);
 
-/// The beat length that each chord's section is counted in: one metrical level, but for real changes of tempo.
-std::vector<Seconds> steady_periods(const std::vector<Chord>& chords, const Table& heads);
-
-/// From each chord to the next.
-std::vector<Seconds> chord_lengths(const std::vector<Chord>& chords);
-
 }  // namespace earscore

@@ -7,15 +7,22 @@
 #include "music/statistics.h"
 #include "rhythm/beat_features.h"
 #include "rhythm/beat_search.h"
+#include "rhythm/doubt.h"
 #include "rhythm/metre_votes.h"
+#include "rhythm/metrical_level.h"
+#include "rhythm/returning_passages.h"
 #include "rhythm/sequence_run.h"
 
 namespace earscore {
 namespace {
 
 constexpr double hint_reach = 0.3;  // how far a piece may be from its hinted tempo, as a log ratio
-constexpr double settled = 0.85;    // the share of belief at one level that makes a second listening needless
-constexpr int level_reach = 4;      // period classes: half way to the next metrical level
+
+// Deviations from the usual beat length are log ratios. Chosen on the validation set.
+constexpr double typical_quantile = 0.4;
+constexpr double loosest_pulse = 0.035;
+constexpr double least_pulse_deviation = 0.025;
+constexpr double pulse_leeway = 3;  // times the typical deviation
 
 std::vector<TimeSignature> signatures_of(const std::vector<Chord>& chords, const Table& heads, const Hints& hints) {
     if (hints.time_signature) return std::vector(chords.size(), *hints.time_signature);
@@ -58,67 +65,29 @@ std::vector<Seconds> periods_under_hint(std::vector<Seconds> periods, Seconds hi
     return periods;
 }
 
-/// The period classes of one metrical level.
-Classes level_round(int centre) {
-    const int first = std::max(0, centre - level_reach);
-    return {first, std::min(period_count, centre + level_reach + 1) - first};
-}
-
-/// Whether much of the network's belief lies at other levels than these.
-bool wavers(const Table& heads, const std::vector<Seconds>& periods) {
-    double belief = 0;
-    for (int chord = 0; chord < heads.rows(); ++chord) {
-        const Classes level = level_round(nearest(period_class(periods[chord])));
-        for (const float share : level.of(beat_heads::period.of(heads[chord]))) belief += share;
+/// The pulse that a first search has found, if the playing keeps to one: to a click, with a band, or just evenly.
+std::optional<Pulse> find_pulse(const BeatGrid& grid, const std::vector<Chord>& chords) {
+    constexpr int reach = 24;  // beats
+    constexpr int span = 4;    // beats: their mean length is surer than one's
+    const int spans = count(grid.beats) - span;
+    if (spans < reach) return std::nullopt;
+    std::vector<Seconds> lengths;
+    for (int beat = 0; beat < spans; ++beat)
+        lengths.push_back((grid.beats[beat + span].time - grid.beats[beat].time) / span);
+    std::vector<Seconds> usual;
+    std::vector<double> deviations;
+    for (int beat = 0; beat < spans; ++beat) {
+        usual.push_back(
+            median({lengths.begin() + std::max(0, beat - reach), lengths.begin() + std::min(spans, beat + reach)}));
+        deviations.push_back(std::abs(std::log(lengths[beat] / usual.back())));
     }
-    return belief < settled * heads.rows();
-}
-
-/// Each signature at the level that the chords who believe in it are counted in.
-std::vector<Reading> weigh_readings(const std::vector<Chord>& chords, const Table& heads) {
-    const std::vector<Seconds> lengths = chord_lengths(chords);
-    Table belief(count(known_signatures), period_count);
-    float total = 0;
-    for (int chord = 0; chord < count(chords); ++chord) {
-        const auto weight = static_cast<float>(std::min(lengths[chord], 1.0));
-        total += weight;
-        for (int signature = 0; signature < belief.rows(); ++signature) {
-            const float share = weight * beat_heads::signature.of(heads[chord])[signature];
-            for (int i = 0; i < period_count; ++i)
-                belief[signature][i] += share * beat_heads::period.of(heads[chord])[i];
-        }
-    }
-    std::vector<Reading> readings;
-    for (int signature = 0; signature < belief.rows(); ++signature) {
-        for (int level = 0; level < 2; ++level) {
-            const int peak = argmax(belief[signature]);
-            Reading reading{known_signatures.at(signature), std::round(60 / period_of_class(peak))};
-            for (float& share : level_round(peak).of(belief[signature]))
-                reading.probability += std::exchange(share, 0) / total;
-            readings.push_back(reading);
-        }
-    }
-    std::ranges::stable_sort(readings, std::greater{}, &Reading::probability);
-    readings.resize(5);
-    return readings;
-}
-
-/// Beats whose chords the network would on the whole rather have at another phase.
-std::vector<int> doubtful_beats(const Table& heads, const std::vector<double>& positions, int beats) {
-    std::vector<double> support(beats);
-    for (int chord = 0; chord < heads.rows(); ++chord) {
-        double belief = 0;
-        for (int near = -2; near <= 2; ++near) {
-            belief +=
-                beat_heads::phase.of(heads[chord])[modulo(nearest(positions[chord] * phase_count) + near, phase_count)];
-        }
-        support[std::clamp(static_cast<int>(positions[chord]), 0, beats - 1)] += belief - 0.4;
-    }
-    std::vector<int> doubtful;
-    for (int beat = 0; beat < beats; ++beat) {
-        if (support[beat] < 0) doubtful.push_back(beat);
-    }
-    return doubtful;
+    const double deviation = quantile(deviations, typical_quantile);
+    if (deviation > loosest_pulse) return std::nullopt;
+    Pulse pulse{.deviation = least_pulse_deviation + pulse_leeway * deviation};
+    for (const Chord& chord : chords)
+        pulse.periods.push_back(
+            usual[std::clamp(static_cast<int>(grid.position_at(chord.time)) - span / 2, 0, spans - 1)]);
+    return pulse;
 }
 
 /// Beats that are neither heard nor tapped are dropped from the start; the one after the last chord from the end.
@@ -166,17 +135,20 @@ std::vector<Seconds> beat_times(const BeatGrid& grid) {
     return times;
 }
 
-BeatTracking find_beats(const Performance& performance, const std::vector<Chord>& chords, const Models& models,
-                        const Hints& given) {
+BeatTracking find_beats(const Performance& performance, const Models& models, const Hints& given) {
+    const std::vector<Chord> chords = find_chords(performance.notes);
     if (chords.size() < 2 && given.taps.empty()) return {grid_for_one_chord(chords.front().time, given)};
     Hints hints = given;
     Table features = beat_features(performance, chords);
     const auto listen = [&](const auto& cue_at) {
         for (int chord = 0; chord < features.rows(); ++chord) set_cue(features, chord, chord + 1, cue_at(chord));
-        return run_sequence(models.beats(), features);
+        Table rows = run_sequence(models.beats(), features);
+        pool_returning_passages(performance.notes, chords, rows);
+        return rows;
     };
     const std::optional<Seconds> hinted_period = hints.tempo ? std::optional(60 / *hints.tempo) : std::nullopt;
-    Table heads = listen([&](int) { return BeatCue{hinted_period, hints.time_signature, true}; });
+    const Table untold = listen([&](int) { return BeatCue{hinted_period, hints.time_signature, true}; });
+    Table heads = untold;
 
     BeatTracking tracking{.readings = weigh_readings(chords, heads)};
     std::vector<TimeSignature> signatures = signatures_of(chords, heads, hints);
@@ -207,6 +179,10 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
         terms.is_strict = true;
         tracking.grid = search_beats(chords, heads, terms);
     }
+    if (hints.taps.empty()) {
+        terms.pulse = find_pulse(tracking.grid, chords);
+        if (terms.pulse) tracking.grid = search_beats(chords, heads, terms);
+    }
     trim(tracking.grid, chords, hints);
 
     std::vector<double> positions;
@@ -214,10 +190,9 @@ BeatTracking find_beats(const Performance& performance, const std::vector<Chord>
     if (hints.pickup || std::ranges::any_of(hints.taps, &Tap::downbeat)) {
         name_bars(tracking.grid);
     } else {
-        tracking.has_hinted_signature = hints.time_signature.has_value();
         tracking.votes = votes_by_beat(heads, beat_heads::bar_place.first, positions, count(tracking.grid.beats));
     }
-    tracking.doubtful_beats = doubtful_beats(heads, positions, count(tracking.grid.beats));
+    tracking.doubt_features = doubt_features(tracking.grid, chords, untold, heads);
     return tracking;
 }
 

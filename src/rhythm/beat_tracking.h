@@ -10,17 +10,16 @@
 
 namespace earscore {
 
+/// The beat network's count of one movement.
 struct BeatTracking {
     BeatGrid grid;
-    /// The beat network's, a row a beat (see rhythm/metre_votes.h); none if the hints have settled the bars.
+    /// A row a beat (see rhythm/metre_votes.h); none if the hints have settled the bars.
     std::optional<Table> votes;
-    bool has_hinted_signature = false;  ///< then the votes decide only where its bars begin
-    std::vector<Reading> readings;      ///< the likeliest first
-    std::vector<int> doubtful_beats;
+    std::vector<Reading> readings;  ///< the likeliest first
+    Table doubt_features;           ///< a row a beat (see rhythm/doubt.h); empty for a single chord
 };
 
-BeatTracking find_beats(const Performance& performance, const std::vector<Chord>& chords, const Models& models,
-                        const Hints& hints);
+BeatTracking find_beats(const Performance& performance, const Models& models, const Hints& hints);
 
 std::vector<Seconds> beat_times(const BeatGrid& grid);
 

@@ -25,6 +25,13 @@ std::vector<Chord> find_chords(const std::vector<Note>& notes) {
     return chords;
 }
 
+std::vector<Seconds> chord_lengths(const std::vector<Chord>& chords) {
+    std::vector<Seconds> lengths(chords.size(), 0.5);
+    for (int chord = 1; chord < count(chords); ++chord)
+        lengths[chord - 1] = chords[chord].time - chords[chord - 1].time;
+    return lengths;
+}
+
 std::vector<int> reading_order(const std::vector<Chord>& chords) {
     std::vector<int> order;
     for (const Chord& chord : chords) order.insert(order.end(), chord.notes.begin(), chord.notes.end());

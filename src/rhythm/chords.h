@@ -14,6 +14,9 @@ struct Chord {
 
 std::vector<Chord> find_chords(const std::vector<Note>& notes);
 
+/// From each chord to the next.
+std::vector<Seconds> chord_lengths(const std::vector<Chord>& chords);
+
 /// The order in which the note network reads: chord by chord, each from the bottom up.
 std::vector<int> reading_order(const std::vector<Chord>& chords);
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "music/table.h"
@@ -45,6 +46,8 @@ public:
         add(first ? 4 : 0);
         add(last ? 4 : 0);
     }
+
+    std::vector<float> take() { return std::exchange(values_, {}); }
 
     /// Moves the row to the end of a table, which takes its width from the first row.
     void move_to(Table& table) {

@@ -1,5 +1,7 @@
 #include "music/statistics.h"
 #include "music/steady_path.h"
+#include "rhythm/key_signatures.h"
+#include "rhythm/movements.h"
 #include "rhythm/note_reading.h"
 
 namespace earscore {
@@ -17,28 +19,12 @@ constexpr double even_leaning =
     1.95;  // fifths from the major tonic to the mean note, in a piece that leans neither way
 constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
-/// Moves each change to the nearest bar line. Of two that meet there, the later one stands.
-std::vector<KeyChange> at_bar_lines(const std::vector<KeyChange>& changes, const BeatGrid& grid, Seconds first_note) {
-    std::vector<Seconds> lines;
-    for (const Beat& beat : grid.beats) {
-        if (beat.downbeat && beat.time > first_note) lines.push_back(beat.time);
-    }
-    if (lines.empty()) return grid.beats.empty() ? changes : std::vector{changes.front()};
-    std::vector moved{changes.front()};
-    for (const auto& [time, key] : std::span(changes).subspan(1)) {
-        const auto after = std::lower_bound(lines.begin(), lines.end() - 1, time);
-        const Seconds line = after != lines.begin() && time - after[-1] < *after - time ? after[-1] : *after;
-        if (moved.back().time == line) moved.pop_back();
-        if (moved.back().key.fifths != key.fifths) moved.push_back({line, key});
-    }
-    return moved;
-}
-
 /// The pitch class of the lowest of the last few notes before a time.
-int closing_bass(const std::vector<Note>& notes, Seconds end) {
+int closing_bass(const std::vector<Note>& notes, Seconds end, int few = 8) {
     const auto last =
         std::max(notes.begin() + 1, std::ranges::lower_bound(notes, end - key_change_slack, {}, &Note::onset));
-    return std::ranges::min(std::span(last - std::min<std::ptrdiff_t>(last - notes.begin(), 8), last), {}, &Note::pitch)
+    return std::ranges::min(std::span(last - std::min<std::ptrdiff_t>(last - notes.begin(), few), last), {},
+                            &Note::pitch)
                .pitch %
            12;
 }
@@ -66,18 +52,18 @@ int six_sharps_or_flats(const Performance& performance, int opening, bool minor,
 
 /// The network hears only a stretch at a time, and so follows a piece into its dominant. But a piece that ends on
 /// the tonic of a key that it may have begun in is, as a rule, written in that key throughout.
-std::array<bool, note_heads::key.size> home_keys(const Performance& performance, const NoteReading& reading) {
-    const std::vector<Note>& notes = performance.notes;
-    const int final_bass = closing_bass(notes, notes.back().onset + 1);
-    const auto opening =
-        std::ranges::upper_bound(notes, notes.front().onset + frame_length, {}, &Note::onset) - notes.begin();
+std::array<bool, note_heads::key.size> home_keys(const std::vector<Note>& notes, const NoteReading& reading, int first,
+                                                 int last) {
+    const int final_bass = closing_bass(notes, notes[last - 1].onset + 1);
+    int opening = 0;
+    while (first + opening < last && notes[first + opening].onset <= notes[first].onset + frame_length) ++opening;
     std::array<bool, note_heads::key.size> homes{};
     for (int key = 0; key < count(homes); ++key) {
         double belief = 0;
-        for (int note = 0; note < opening; ++note)
+        for (int note = first; note < first + opening; ++note)
             belief += belief_in(reading.of(note, note_heads::key), key + flattest_key);
         const int fifths = key + flattest_key;
-        homes.at(key) = belief > 0.05 * static_cast<double>(opening) &&
+        homes.at(key) = belief > 0.05 * opening &&
                         (pitch_class_of(fifths) == final_bass || pitch_class_of(fifths + 3) == final_bass);
     }
     return homes;
@@ -100,15 +86,35 @@ bool sounds_minor(const Performance& performance, const std::vector<Chord>& chor
     return evidence / static_cast<double>(last - first) + (final_bass == 9 ? 0.15 : final_bass == 0 ? -0.15 : 0) > 0.08;
 }
 
-}  // namespace
+/// A blues or a tune in the Mixolydian mode has the notes of the key a fifth below, but its bass opens and closes on
+/// its own tonic, and keeps coming back to it.
+bool rests_on_the_dominant(const std::vector<Note>& notes, const std::vector<Chord>& chords, Key key) {
+    constexpr int middle_c = 60;
+    const int dominant = pitch_class_of(key.fifths + 1);
+    std::array<int, 12> basses{};
+    for (const Chord& chord : chords) {
+        if (const int pitch = notes[chord.notes.front()].pitch; pitch < middle_c) ++basses.at(pitch % 12);
+    }
+    const auto first = notes.begin() + chords.front().notes.front();
+    const Note& opening = *std::ranges::min_element(first, first + std::min(4, count(chords)), {}, &Note::pitch);
+    return !key.minor && opening.pitch % 12 == dominant && closing_bass(notes, chords.back().time + 1, 4) == dominant &&
+           basses.at(dominant) > basses.at(pitch_class_of(key.fifths));
+}
 
-std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGrid& grid, const NoteReading& reading) {
-    const auto& chords = reading.chords;
-    const auto homes = home_keys(performance, reading);
+/// Of the movement that has the notes from `first` up to `last`.
+std::vector<KeyChange> keys_of_movement(const Performance& performance, const BeatGrid& grid,
+                                        const NoteReading& reading, int first, int last) {
+    const std::vector<Note>& notes = performance.notes;
+    const auto chord_of = [&](int note) {
+        return note == count(notes)
+                   ? reading.chords.end()
+                   : std::ranges::lower_bound(reading.chords, notes[note].onset - key_change_slack, {}, &Chord::time);
+    };
+    const std::vector<Chord> chords(chord_of(first), chord_of(last));
+    const auto homes = home_keys(notes, reading, first, last);
     Table scores(count(chords), note_heads::key.size);
     for (int i = 0; i < count(chords); ++i) {
         const Seconds time = chords[i].time;
-
         const Seconds length = std::min(1.0, i + 1 < count(chords) ? chords[i + 1].time - time : 1);
         const double weight =
             length *
@@ -122,18 +128,19 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
     }
     // Where a few notes leave the key open, the plainest signature wins.
     for (int key = 0; key < scores.width(); ++key)
-        scores[0][key] -= static_cast<float>(40.0 * std::abs(key + flattest_key) / count(performance.notes));
+        scores[0][key] -= static_cast<float>(40.0 * std::abs(key + flattest_key) / (last - first));
     std::vector<KeyChange> changes;
     const std::vector<int> path = steady_path(scores, [](int from, int to) {
         return key_change_cost * (std::abs(std::remainder(from - to, 12)) <= 2 ? 1 : distant_change_share);
     });
     for (int i = 0; i < count(path); ++i) {
-        if (i == 0 || path[i] != path[i - 1])
-            changes.push_back({i == 0 ? 0 : chords[i].time, {path[i] + flattest_key}});
+        if (i == 0 || path[i] != path[i - 1]) changes.push_back({chords[i].time, {path[i] + flattest_key}});
     }
+    changes = at_bar_lines(changes, grid, notes);
     for (int i = 0; i < count(changes); ++i) {
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
         Key& key = changes[i].key;
+        key.fifths = fifths_that_fit(notes, changes[i].time - key_change_slack, end - key_change_slack, key.fifths);
         key.minor = sounds_minor(performance, chords, key.fifths, changes[i].time, end);
         if (std::abs(key.fifths) != 6) continue;
         const Seconds start = changes[i].time;
@@ -141,9 +148,24 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         key.fifths = six_sharps_or_flats(performance, i == 0 ? 0 : changes.front().key.fifths, key.minor || opens_minor,
                                          start, end);
     }
+    if (Key& key = changes.front().key;
+        changes.size() == 1 && key.fifths < 6 && rests_on_the_dominant(notes, chords, key))
+        ++key.fifths;
     // An opening section may close anywhere; the end of the piece is the better witness.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;
-    return at_bar_lines(changes, grid, performance.notes.front().onset);
+    return changes;
+}
+
+}  // namespace
+
+std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGrid& grid, const NoteReading& reading) {
+    const std::vector<int> bounds = movement_bounds(performance.notes);
+    std::vector<KeyChange> changes;
+    for (int i = 1; i < count(bounds); ++i)
+        std::ranges::copy(keys_of_movement(performance, grid, reading, bounds[i - 1], bounds[i]),
+                          std::back_inserter(changes));
+    changes.front().time = 0;
+    return at_bar_lines(changes, grid, performance.notes);
 }
 
 std::vector<int> decide_spellings(const Performance& performance, const std::vector<KeyChange>& keys,

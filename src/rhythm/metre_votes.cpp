@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "music/statistics.h"
 #include "music/steady_path.h"
@@ -9,11 +10,10 @@
 namespace earscore {
 namespace {
 
-// Costs are in nats, and were chosen on ASAP's validation split.
+// Costs are in nats, and were chosen on the validation set.
 constexpr double metre_change_cost = 150;
 constexpr double irregular_bar_cost = 32;
-constexpr double closing_bonus = 6;     // for ending on a downbeat
-constexpr double half_bar_doubt = 1.5;  // a beat
+constexpr double closing_bonus = 6;  // for ending on a downbeat
 
 constexpr double unusual_beat_cost = 0.8;  // a second
 constexpr double least_probability = 0.04;
@@ -34,54 +34,6 @@ double bar_score(const std::vector<Ballot>& ballots, int start, int length, int 
             score += weight * place_score(votes[beat], usual_length, std::min(beat - start, usual_length - 1));
     }
     return score;
-}
-
-BeatGrid likeliest_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots) {
-    const int size = count(beats);
-    Table mean(size, ballots.front().votes.width());
-    std::vector<Seconds> lengths;
-    for (int beat = 0; beat < size; ++beat) {
-        for (const Ballot& ballot : ballots) {
-            for (int i = 0; i < mean.width(); ++i)
-                mean[beat][i] += ballot.votes[beat][i] / static_cast<float>(ballots.size());
-        }
-        lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
-    }
-    const std::vector<TimeSignature> sections = choose_signatures(mean, lengths);
-
-    // The best bars up to each bar line; lines before the first beat and after the last are counted too.
-    constexpr int margin = 8;
-    struct Line {
-        double score = -std::numeric_limits<double>::infinity();
-        int length = 0;  // of the bar before it
-    };
-    std::vector<Line> lines(size + 2 * margin);
-    const int first_bar = sections.front().beats();
-    for (int place = 0; place < first_bar; ++place) lines[margin - place].score = -opening_cost(place, first_bar);
-    for (int start = 1 - margin; start < size; ++start) {
-        const int usual = sections[std::max(start, 0)].beats();
-        for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
-            if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
-            const double score = lines[margin + start].score + bar_score(ballots, start, length, usual);
-            if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
-        }
-    }
-
-    BeatGrid grid{std::vector<Beat>(size)};
-    for (int end = size; end < size + margin; ++end) {
-        if (end - lines[margin + end].length == size - 1) lines[margin + end].score += closing_bonus;
-    }
-    int end = static_cast<int>(std::ranges::max_element(lines.begin() + margin + size, lines.end(), {}, &Line::score) -
-                               lines.begin()) -
-              margin;
-    while (end > 0) {
-        const int start = end - lines[margin + end].length;
-        const TimeSignature signature = sections[std::max(start, 0)].with_beats(end - start);
-        for (int beat = std::max(start, 0); beat < std::min(end, size); ++beat)
-            grid.beats[beat] = {beats[beat], beat == start, signature};
-        end = start;
-    }
-    return grid;
 }
 
 }  // namespace
@@ -151,6 +103,19 @@ Table votes_by_beat(const Table& rows, int first_column, std::span<const double>
     return votes;
 }
 
+void vote_for_swing(Table& votes) {
+    const auto index_of = [](TimeSignature signature) {
+        return std::ranges::find(known_signatures, signature) - known_signatures.begin();
+    };
+    for (int beat = 0; beat < votes.rows(); ++beat) {
+        const auto shares = vote_heads::signature.of(votes[beat]);
+        for (const TimeSignature signature : known_signatures) {
+            const TimeSignature swung{signature.beats() == 2 ? 4 : signature.beats(), 4};
+            if (signature != swung) shares[index_of(swung)] += std::exchange(shares[index_of(signature)], 0);
+        }
+    }
+}
+
 BeatGrid place_even_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots,
                          TimeSignature signature) {
     const int length = signature.beats();
@@ -169,23 +134,52 @@ BeatGrid place_even_bars(const std::vector<Seconds>& beats, const std::vector<Ba
     return grid;
 }
 
-BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots) {
-    BeatGrid grid = likeliest_bars(beats, ballots);
-    // The networks are half a bar out more often than a piece really begins on its third beat of four.
-    const auto is_other = [&](const Beat& beat) { return beat.signature != grid.beats.front().signature; };
-    const int regular = static_cast<int>(std::ranges::find_if(grid.beats, is_other) - grid.beats.begin());
-    if (grid.beats.front().signature.beats() != 4 || regular < 8 || !grid.beats[2].downbeat) return grid;
-    double loss = 0;
-    for (int start = 0; start + 4 <= regular; start += 4)
-        loss += bar_score(ballots, start - 2, 4, 4) - bar_score(ballots, start, 4, 4);
-    if (loss > half_bar_doubt * regular) return grid;
-    for (Ballot& ballot : ballots) {
-        for (int beat = 0; beat < regular; ++beat) {
-            const auto places = ballot.votes[beat].subspan(bar_place_class(4, 0), 4);
-            std::rotate(places.begin(), places.begin() + 2, places.end());
+BeatGrid place_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots) {
+    const int size = count(beats);
+    Table mean(size, ballots.front().votes.width());
+    std::vector<Seconds> lengths;
+    for (int beat = 0; beat < size; ++beat) {
+        for (const Ballot& ballot : ballots) {
+            for (int i = 0; i < mean.width(); ++i)
+                mean[beat][i] += ballot.votes[beat][i] / static_cast<float>(ballots.size());
+        }
+        lengths.push_back(beats[std::min(beat + 1, size - 1)] - beats[beat]);
+    }
+    const std::vector<TimeSignature> sections = choose_signatures(mean, lengths);
+
+    // The best bars up to each bar line; lines before the first beat and after the last are counted too.
+    constexpr int margin = 8;
+    struct Line {
+        double score = -std::numeric_limits<double>::infinity();
+        int length = 0;  // of the bar before it
+    };
+    std::vector<Line> lines(size + 2 * margin);
+    const int first_bar = sections.front().beats();
+    for (int place = 0; place < first_bar; ++place) lines[margin - place].score = -opening_cost(place, first_bar);
+    for (int start = 1 - margin; start < size; ++start) {
+        const int usual = sections[std::max(start, 0)].beats();
+        for (const int length : {usual, usual - 1, usual + 1, usual - 2}) {
+            if (length != usual && (length < 2 || length == 6 || start <= 0)) continue;
+            const double score = lines[margin + start].score + bar_score(ballots, start, length, usual);
+            if (Line& line = lines[margin + start + length]; score > line.score) line = {score, length};
         }
     }
-    return likeliest_bars(beats, ballots);
+
+    BeatGrid grid{std::vector<Beat>(size)};
+    for (int end = size; end < size + margin; ++end) {
+        if (end - lines[margin + end].length == size - 1) lines[margin + end].score += closing_bonus;
+    }
+    int end = static_cast<int>(std::ranges::max_element(lines.begin() + margin + size, lines.end(), {}, &Line::score) -
+                               lines.begin()) -
+              margin;
+    while (end > 0) {
+        const int start = end - lines[margin + end].length;
+        const TimeSignature signature = sections[std::max(start, 0)].with_beats(end - start);
+        for (int beat = std::max(start, 0); beat < std::min(end, size); ++beat)
+            grid.beats[beat] = {beats[beat], beat == start, signature};
+        end = start;
+    }
+    return grid;
 }
 
 }  // namespace earscore

@@ -30,6 +30,9 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
 /// `first_column` is where the votes begin in `rows`, and `positions` says where each row is on the grid.
 Table votes_by_beat(const Table& rows, int first_column, std::span<const double> positions, int beats);
 
+/// Swung music is in quarters, and hardly ever in bars of two: the votes for compound metres go to the simple ones.
+void vote_for_swing(Table& votes);
+
 /// One network's votes, a row a beat.
 struct Ballot {
     Table votes;
@@ -37,7 +40,7 @@ struct Ballot {
 };
 
 /// Draws bar lines through beats. A bar may be short or long where the votes insist.
-BeatGrid place_bars(const std::vector<Seconds>& beats, std::vector<Ballot> ballots);
+BeatGrid place_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots);
 
 /// Draws bars of one signature through beats.
 BeatGrid place_even_bars(const std::vector<Seconds>& beats, const std::vector<Ballot>& ballots,

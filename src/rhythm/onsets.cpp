@@ -15,7 +15,8 @@ constexpr double odd_tuplet_cost = 1.5;
 constexpr double join_weight = 0.7;
 constexpr double straying_cost = 6;  // for the square of the beats between a note's played and written onset
 constexpr double sequenced_straying_cost = 3000;
-constexpr double restrike_cost = 12;  // for one key twice in a chord
+constexpr double literal_straying_cost = 500;  // for swing that is to be written as it sounds
+constexpr double restrike_cost = 12;           // for one key twice in a chord
 constexpr double overtaking_cost = 6;
 
 constexpr int point_count = beat_points.size();
@@ -147,7 +148,9 @@ Seconds start_of(const Line& line, int at, const std::vector<NoteRhythm>& rhythm
 }
 
 std::map<std::int64_t, std::vector<Onset>> onsets_by_beat(const Line& line, const std::vector<NoteRhythm>& rhythms) {
-    const double strictness = is_sequenced(line) ? sequenced_straying_cost : straying_cost;
+    const double strictness = is_sequenced(line)          ? sequenced_straying_cost
+                              : line.hints.swing == false ? literal_straying_cost
+                                                          : straying_cost;
     std::map<std::int64_t, std::vector<Onset>> beats;
     for (int at = 0; at < count(line.notes); ++at) {
         const int note = line.notes[at];

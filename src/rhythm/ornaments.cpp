@@ -11,6 +11,7 @@ constexpr int shortest_trill = 5;       // strokes
 
 // Chosen on ASAP's validation split.
 constexpr double ornament_threshold = 0.42;
+constexpr double mordent_threshold = 0.1;  // for three strokes that have its shape
 constexpr double grace_threshold = 0.3;
 
 double belief(const Line& line, int note, Role role) {
@@ -33,6 +34,14 @@ std::vector<int> alternation_from(const Line& line, int first, const std::set<in
     return strokes;
 }
 
+/// Two quick strokes, and a third that is held for longer than both.
+bool has_mordent_shape(const Line& line, const std::vector<int>& strokes) {
+    constexpr Seconds longest_opening = 0.22;
+    const Note& last = line.note(strokes.back());
+    const Seconds opening = last.onset - line.note(strokes.front()).onset;
+    return strokes.size() == 3 && opening < longest_opening && last.offset - last.onset > opening;
+}
+
 void find_trills(const Line& line, std::vector<NoteRhythm>& rhythms, std::vector<Seconds>& least_ends) {
     std::set<int> taken;
     const auto is_written = [&](int note) { return belief(line, note, Role::principal); };
@@ -44,7 +53,7 @@ void find_trills(const Line& line, std::vector<NoteRhythm>& rhythms, std::vector
         if (strokes.size() < 3) continue;
         double unwritten = 0;
         for (const int stroke : strokes) unwritten += belief(line, stroke, Role::ornament) / (count(strokes) - 1);
-        if (unwritten < ornament_threshold) {
+        if (unwritten < (has_mordent_shape(line, strokes) ? mordent_threshold : ornament_threshold)) {
             if (count(strokes) >= 2 * shortest_trill)
                 taken.insert(strokes.begin(), strokes.end());  // a measured tremolo
             continue;

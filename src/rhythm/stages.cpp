@@ -1,13 +1,11 @@
 #include "earscore/rhythm.h"
-#include "rhythm/bar_lines.h"
+#include "rhythm/metre_finder.h"
 #include "rhythm/metre_votes.h"
 
 namespace earscore {
 
 BeatGrid track_beats(const Performance& performance, const Models& models, const Hints& hints) {
-    BeatTracking tracking = find_beats(performance, find_chords(performance.notes), models, hints);
-    read_bars(performance, tracking, models);
-    return tracking.grid;
+    return MetreFinder(performance, models, hints).finish().grid;
 }
 
 BeatGrid find_time_signatures(const Performance& performance, const std::vector<Seconds>& beats, const Models& models) {

@@ -89,7 +89,8 @@ TEST(Recipe, EveryOptionChangesItAndTheThreadsDoNot) {
             } catch (const Error&) {
                 continue;
             }
-            if ((changes = recipes.insert(recipe_of(settings, models)).second)) break;
+            changes = recipes.insert(recipe_of(settings, models)).second;
+            if (changes) break;
         }
         EXPECT_TRUE(changes) << option.name;
     }

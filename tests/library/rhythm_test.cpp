@@ -1,12 +1,13 @@
 #include "earscore/rhythm.h"
 
-#include "earscore/evaluation.h"
+#include "music/statistics.h"
 #include "pieces.h"
 #include "rhythm/beat_tracking.h"
+#include "rhythm/metrical_level.h"
 #include "rhythm/note_reading.h"
+#include "rhythm/returning_passages.h"
 #include "rhythm/swing.h"
 #include "rhythm/true_grid.h"
-#include "synthesis/pianist.h"
 
 namespace earscore {
 namespace {
@@ -175,33 +176,54 @@ Transcription pairs_of_eighths(Fraction first) {
     return written(notes);
 }
 
-TEST(Swing, EvenEighthsHaveNone) {
-    Transcription take = pairs_of_eighths({1, 2});
-    find_swing(take);
-    EXPECT_FALSE(take.swing);
+bool sounds_swung(const Transcription& take) { return sounds_swung(find_chords(take.performance.notes), take.grid); }
+
+TEST(Swing, IsNeitherEvenNorDottedEighths) {
+    EXPECT_FALSE(sounds_swung(pairs_of_eighths({1, 2})));
+    EXPECT_TRUE(sounds_swung(pairs_of_eighths({3, 5})));
+    EXPECT_TRUE(sounds_swung(pairs_of_eighths({2, 3})));
+    EXPECT_FALSE(sounds_swung(pairs_of_eighths({3, 4})));
 }
 
 TEST(Swing, LongAndShortEighthsAreWrittenEven) {
     Transcription take = pairs_of_eighths({2, 3});
-    find_swing(take);
-    EXPECT_TRUE(take.swing);
+    write_as_swing(take);
     for (const NoteRhythm& rhythm : take.rhythms) EXPECT_EQ(rhythm.value, Fraction(1, 2));
     EXPECT_EQ(notate(take).parts.at(0).bars.at(0).marks.at(0).text, "Swing");
 }
 
-TEST(SimulatedPianist, PlaysEachNoteNearItsPlaceOnItsOwnBeats) {
-    const Transcription take = minuet_with({});
-    LabelledPiece score{.grid = take.grid};
-    for (int note = 0; note < count(take.rhythms); ++note) {
-        score.notes.push_back(
-            {take.performance.notes[note], take.rhythms[note].onset.to_double(), take.rhythms[note].value.to_double()});
-    }
-    Random random(3);
-    const LabelledPiece played = play(score, {}, random);
-    ASSERT_EQ(played.notes.size(), score.notes.size());
-    for (const LabelledNote& label : played.notes)
-        EXPECT_NEAR(played.grid.position_at(label.note.onset), label.position.value_or(-9), 0.4);
-    EXPECT_LT(score_beats(beat_times(score.grid), beat_times(played.grid)).f1, 0.9);
+TEST(Swing, LeavesRealTripletsAlone) {
+    Transcription take = written({{0, {1, 3}}, {{1, 3}, {1, 3}}, {{2, 3}, {1, 3}}, {1, {2, 3}}, {{5, 3}, {1, 3}}});
+    write_as_swing(take);
+    EXPECT_EQ(take.rhythms[2].onset, Fraction(2, 3));
+    EXPECT_EQ(take.rhythms[4].onset, Fraction(3, 2));
+}
+
+TEST(ReturningPassages, ShareTheirBeliefs) {
+    Performance twice = minuet();
+    for (Note note : minuet().notes) twice.notes.push_back({note.onset + 28, note.offset + 28, note.pitch});
+    const std::vector<Chord> chords = find_chords(twice.notes);
+    const int half = count(chords) / 2;
+    Table heads(count(chords), 1);
+    for (int chord = 0; chord < half; ++chord) heads[chord][0] = 1;
+    pool_returning_passages(twice.notes, chords, heads);
+    EXPECT_NEAR(heads[half - 1][0], 0.5, 0.01);
+    EXPECT_NEAR(heads[2 * half - 1][0], 0.5, 0.01);
+}
+
+TEST(MetricalLevel, DoesNotHalveForAPassageButFollowsANewTempo) {
+    const auto periods_with = [](Seconds later, int end) {
+        std::vector<Chord> chords;
+        Table heads(1000, beat_heads::all.back().end());
+        for (int chord = 0; chord < heads.rows(); ++chord) {
+            chords.push_back({.time = 0.25 * chord});
+            beat_heads::period.of(heads[chord])[nearest(period_class(chord > 400 && chord < end ? later : 0.4))] = 1;
+        }
+        const std::vector<Seconds> periods = steady_periods(chords, heads);
+        return periods[500] / periods[50];
+    };
+    EXPECT_NEAR(periods_with(0.8, 800), 1, 0.1);
+    EXPECT_NEAR(periods_with(1, 1000), 2.5, 0.25);
 }
 
 }  // namespace

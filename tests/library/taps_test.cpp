@@ -40,8 +40,7 @@ TEST(Taps, TablesAsTheyAreSavedAndTypedReadLikeACleanOne) {
              "beat,seconds\n1,1.0\n2,1.5\n3,2.0\n1,2.5\n2,3.0\n",
              "time,bar,beat\n1.0,1,1\n1.5,1,2\n2.0,1,3\n2.5,2,1\n3.0,2,2\n",
              "Measure;Beat;Time (s)\n1;1;1\n1;2;1,5\n1;3;2\n2;1;2,5\n2;2;3\n",
-             "Minuet in 3/4 time\nLabel Time (s) Tempo\n1.1 1.0 120\n1.2 1.5 120\n1.3 2.0 119\n2.1 2.5 90\n2.2 3.0 "
-             "99\n",
+             "Air in 3/4 time\nLabel Time (s) Tempo\n1.1 1.0 120\n1.2 1.5 120\n1.3 2.0 119\n2.1 2.5 90\n2.2 3.0 99\n",
              "label,time\ndb,1.0\nb,1.5\nb,2.0\ndb,2.5\nb,3.0\n",
              "time_signature,beat_time,is_downbeat\n3/4,1.0,yes\n3/4,1.5,no\n3/4,2.0,no\n3/4,2.5,yes\n3/4,3.0,no\n",
              "time,bar\n1.0,1\n1.5,1\n2.0,1\n2.5,2\n3.0,2\n",

@@ -17,10 +17,12 @@ endif()
 
 set(PACK "" CACHE PATH "The folder that `script/train pack` wrote")
 set(src "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
-file(GLOB synthesis "${src}/synthesis/*.cpp")
+file(GLOB synthesis "${src}/synthesis/*.cpp" "${src}/simulation/*.cpp")
+list(FILTER synthesis EXCLUDE REGEX aligned_playing)
 target_sources(
   _lessons
   PRIVATE ${synthesis} ${src}/music/key.cpp ${src}/music/metre.cpp ${src}/music/performance.cpp ${src}/music/roll.cpp
+          ${src}/music/steady_path.cpp ${src}/hearing/level.cpp ${src}/hearing/tuning.cpp
           ${src}/hearing/filter_bank.cpp ${src}/hearing/note_decoder.cpp ${src}/rhythm/chords.cpp
           ${src}/rhythm/feature_row.cpp ${src}/rhythm/beat_features.cpp ${src}/rhythm/note_features.cpp
           ${src}/evaluation/note_scores.cpp ${src}/evaluation/frame_scores.cpp)

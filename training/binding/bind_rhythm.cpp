@@ -1,8 +1,10 @@
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
-#include "synthesis/pianist.h"
-#include "synthesis/rhythm_lessons.h"
+#include "simulation/rhythm_examples.h"
 
 namespace earscore::binding {
 namespace {
@@ -12,10 +14,15 @@ std::optional<T> known(double value) {
     return std::isnan(value) ? std::nullopt : std::optional(static_cast<T>(value));
 }
 
-/// The columns are those of `NOTE_COLUMNS` and `BEAT_COLUMNS` in training's rhythm/pieces.py; NaN is not known.
+template <class T>
+double or_nan(const std::optional<T>& value) {
+    return value ? static_cast<double>(*value) : std::nan("");
+}
+
+/// The columns are those of `NOTE_COLUMNS` and `BEAT_COLUMNS` in training's pack.py; NaN is not known.
 /// An unplayed score has no onsets or offsets.
-LabelledPiece make_piece(const Rows& notes, const Rows& pedal, const Rows& beats) {
-    LabelledPiece piece;
+LabelledPiece make_piece(const Rows& notes, const Rows& pedal, const Rows& beats, bool opens, bool closes) {
+    LabelledPiece piece{.opens = opens, .closes = closes};
     for (std::size_t i = 0; i < pedal.shape(0); ++i) piece.pedal.push_back({pedal(i, 0), pedal(i, 1)});
     for (std::size_t i = 0; i < notes.shape(0); ++i) {
         const auto whole = [&](int column) { return static_cast<int>(notes(i, column)); };
@@ -38,10 +45,77 @@ LabelledPiece make_piece(const Rows& notes, const Rows& pedal, const Rows& beats
     return piece;
 }
 
+/// The arrays that `make_piece` takes, for a piece that has been played, so without marks.
+nb::tuple columns_of(const LabelledPiece& piece) {
+    const auto rows = [](const std::vector<double>& values, std::size_t width) {
+        return nb::ndarray<nb::numpy, const double>(values.data(), {values.size() / width, width})
+            .cast(nb::rv_policy::copy);
+    };
+    std::vector<double> notes;
+    for (const auto& [note, position, value, role, hand, spelling, key, marks] : piece.notes) {
+        notes.insert(notes.end(), {note.onset, note.offset, 1.0 * note.pitch, 1.0 * note.velocity, or_nan(position),
+                                   value, or_nan(role), or_nan(hand), or_nan(spelling), or_nan(key), 0, 0, 0, 0, 0});
+    }
+    std::vector<double> pedal;
+    for (const Pedal& span : piece.pedal) pedal.insert(pedal.end(), {span.down, span.up});
+    std::vector<double> beats;
+    for (const auto& [time, downbeat, signature] : piece.grid.beats)
+        beats.insert(beats.end(), {time, downbeat ? 1.0 : 0.0, 1.0 * signature.numerator, 1.0 * signature.denominator});
+    return nb::make_tuple(rows(notes, 15), rows(pedal, 2), rows(beats, 4));
+}
+
 std::vector<int> sizes_of(std::span<const Classes> heads) {
     std::vector<int> sizes;
     for (const Classes& head : heads) sizes.push_back(head.size);
     return sizes;
+}
+
+using HabitRow = std::array<double, 5>;
+
+Schooling make_schooling(const std::vector<Floats>& steps, const std::vector<Floats>& touches,
+                         const std::vector<HabitRow>& habits) {
+    Schooling schooling;
+    for (const Floats& layer : steps) schooling.steps.layers.push_back(to_table(layer));
+    for (const Floats& layer : touches) schooling.touches.layers.push_back(to_table(layer));
+    for (const HabitRow& row : habits) schooling.habits.push_back({row[0], row[1], row[2], row[3], row[4]});
+    return schooling;
+}
+
+/// A row for each step and a row for each note, each with its features and then its three targets; and the habits.
+nb::tuple observe(const LabelledPiece& played) {
+    const Interpretation seen(played);
+    Table steps;
+    Table touches;
+    FeatureRow row;
+    for (int index = 0; index < count(seen.steps); ++index) {
+        const Step& step = seen.steps[index];
+        seen.describe_step(row, index);
+        for (const float target : {step.stretch, step.pedal, step.loudness}) row.add(target);
+        row.move_to(steps);
+        for (int rank = 0; rank < count(step.notes); ++rank) {
+            const Touch& touch = seen.touches[step.notes[rank]];
+            seen.describe_note(row, index, rank);
+            for (const float target : {touch.delay, touch.hold, touch.loudness}) row.add(target);
+            row.move_to(touches);
+        }
+    }
+    const auto& [roughness, freedom, pedalling, spread, legato] = seen.habits;
+    return nb::make_tuple(to_array(steps), to_array(touches), HabitRow{roughness, freedom, pedalling, spread, legato});
+}
+
+void bind_pianist(nb::module_& module) {
+    module.attr("mixture_components") = MixtureNetwork::components;
+    nb::class_<Schooling>(module, "Schooling").def(nb::new_(&make_schooling));
+    module.def("observe", &observe);
+    module.def(
+        "play",
+        [](const LabelledPiece& score, const Schooling& schooling, std::uint64_t seed, std::optional<HabitRow> habits) {
+            Random random(seed);
+            if (!habits) return play(score, Pianist::concert(schooling, random), schooling, random);
+            const auto [roughness, freedom, pedalling, spread, legato] = *habits;
+            return play(score, {{roughness, freedom, pedalling, spread, legato}}, schooling, random);
+        },
+        nb::arg("score"), nb::arg("schooling"), nb::arg("seed"), nb::arg("habits") = nb::none());
 }
 
 }  // namespace
@@ -53,31 +127,43 @@ void bind_rhythm(nb::module_& module) {
     module.attr("note_head_sizes") = sizes_of(note_heads::all);
     module.def("beats_in_bar", [](int numerator) { return TimeSignature{numerator, 4}.beats(); });
 
-    nb::enum_<Source>(module, "Source")
-        .value("score", Source::score)
-        .value("performance", Source::performance)
-        .value("recital", Source::recital);
+    nb::enum_<Style>(module, "Style")
+        .value("as_played", Style::as_played)
+        .value("as_written", Style::as_written)
+        .value("easy", Style::easy)
+        .value("accompanied", Style::accompanied)
+        .value("line", Style::line)
+        .value("strummed", Style::strummed)
+        .value("jazz", Style::jazz);
     nb::class_<LabelledPiece>(module, "LabelledPiece")
         .def(nb::new_(&make_piece))
+        .def_ro("opens", &LabelledPiece::opens)
+        .def_ro("closes", &LabelledPiece::closes)
+        .def("columns", &columns_of)
         .def("performance", &LabelledPiece::performance);
-    nb::class_<Repertoire>(module, "Repertoire").def(nb::init<>()).def("add", &Repertoire::add);
-    nb::class_<RhythmLesson>(module, "RhythmLesson")
-        .def_prop_ro("features", [](const RhythmLesson& lesson) { return to_array(lesson.features); })
-        .def_prop_ro("targets", [](const RhythmLesson& lesson) { return to_array(lesson.targets); });
-    for (const auto& [name, teach] : {std::pair("beat_lesson", &beat_lesson), std::pair("note_lesson", &note_lesson)}) {
+    bind_pianist(module);
+    nb::class_<Repertoire>(module, "Repertoire")
+        .def(nb::init<Schooling>())
+        .def("add", &Repertoire::add)
+        .def("perform", [](const Repertoire& repertoire, int chords, std::uint64_t seed) {
+            Random random(seed);
+            return repertoire.perform(Subject::beats, chords, random).piece;
+        });
+    nb::class_<RhythmExample>(module, "RhythmExample")
+        .def_prop_ro("features", [](const RhythmExample& example) { return to_array(example.features); })
+        .def_prop_ro("targets", [](const RhythmExample& example) { return to_array(example.targets); });
+    for (const auto& [name, draw] :
+         {std::pair("draw_beat_example", &draw_beat_example), std::pair("draw_note_example", &draw_note_example)}) {
         module.def(
             name,
-            [teach](const Repertoire& repertoire, std::uint64_t seed, const Slot& features, const Slot& targets) {
-                fill(features, targets, teach(repertoire, seed, static_cast<int>(features.shape(0))));
+            [draw](const Repertoire& repertoire, std::uint64_t seed, const Slot& features, const Slot& targets) {
+                fill(features, targets, draw(repertoire, seed, static_cast<int>(features.shape(0))));
             },
             WithoutGil());
     }
-    module.def("beat_examination", &beat_examination);
-    module.def("note_examination", &note_examination);
-    module.def("play", [](const LabelledPiece& score, double rubato, double pedalling, std::uint64_t seed) {
-        Random random(seed);
-        return play(score, {.rubato = rubato, .pedalling = pedalling}, random).performance();
-    });
+    module.def("beat_example", &beat_example);
+    module.def("note_example", &note_example);
+    module.def("has_lead_sheet", [](const LabelledPiece& score) { return lead_sheet_of(score).has_value(); });
 }
 
 }  // namespace earscore::binding

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -18,35 +19,41 @@ def _parser() -> argparse.ArgumentParser:
     packing.add_argument("pack", type=Path)
     packing.add_argument("--shared", type=Path, required=True, help="the prepared data sets")
     packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
+    packing.add_argument("--music-only", action="store_true", help="leave out the sounds, which only hearing needs")
     for name in ("hearing", *TASKS):
         command = commands.add_parser(name, help=f"train the {name} network")
         command.add_argument("pack", type=Path)
         command.add_argument("out", type=Path, help="the ONNX file; the checkpoint to resume from is kept beside it")
-        command.add_argument("--minutes", type=float, required=True, help="training time, over all restarts")
-        command.add_argument("--start-from", type=Path, help="fine-tune this checkpoint")
+        budget = command.add_mutually_exclusive_group(required=True)
+        budget.add_argument("--minutes", type=float, default=0, help="training time, over all restarts")
+        budget.add_argument("--steps", type=int, default=0, help="or a number of steps")
+        command.add_argument("--start-from", type=Path, help="fine-tune this checkpoint, or beats.onnx or notes.onnx")
         command.add_argument("--rate", type=float, default=3e-3)
         command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make lessons")
         if name == "hearing":
             command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
         else:
-            command.add_argument("--velocity", action="store_true", help="let the network use the notes' velocities")
+            command.add_argument("--velocity", action="store_true", help="let the network hear accents")
     return parser
 
 
 def main() -> None:
     options = _parser().parse_args()
     if options.command == "pack":
-        from .packing.build import build_pack  # needs Verovio and FFmpeg, which training does not
+        from .packing.build import build_pack  # these need Verovio and FFmpeg, which training does not
+        from .packing.music import pack_music
 
-        build_pack(options.shared, options.data, options.pack)
+        (pack_music if options.music_only else build_pack)(options.shared, options.data, options.pack)
         return
     torch.set_num_threads(min(2, options.threads))
     checkpoint = options.out.with_suffix(".checkpoint")
-    run = Run(checkpoint, options.start_from, options.minutes, options.rate, options.threads, best_device())
+    run = Run(
+        checkpoint, options.start_from, options.minutes, options.rate, options.threads, best_device(), options.steps
+    )
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
     else:
-        train_rhythm(run, options.pack, TASKS[options.command], options.velocity, options.out)
+        train_rhythm(run, options.pack, replace(TASKS[options.command], hears_velocity=options.velocity), options.out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
-"""Writes a trained network as ONNX."""
+"""Writes a trained network as ONNX, and reads its weights back."""
 
+import copy
+import io
 import warnings
 from pathlib import Path
 
@@ -8,22 +10,40 @@ import torch
 from torch import nn
 
 
-def export(network: nn.Module, width: int, path: Path) -> None:
-    """For a network that maps sequences of rows (frames, chords or notes) of features to as many rows of outputs."""
-    partial = path.with_suffix(".partial")
+def _traced(network: nn.Module, width: int) -> onnx.ModelProto:
+    file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network.cpu().eval(),
             (torch.zeros(2, 64, width),),
-            partial,
+            file,
             input_names=["features"],
             output_names=["outputs"],
             dynamic_axes={"features": {0: "sequences", 1: "rows"}},
             opset_version=17,
             dynamo=False,
         )
-    onnx.save(_halved(onnx.load(partial)), partial, "protobuf")
+    return onnx.load_from_string(file.getvalue())
+
+
+def export(network: nn.Module, width: int, path: Path) -> None:
+    """For a network that maps sequences of rows (frames, chords or notes) of features to as many rows of outputs."""
+    partial = path.with_suffix(".partial")
+    onnx.save(_halved(_traced(network, width)), partial, "protobuf")
     partial.rename(path)
+
+
+def load_exported(network: nn.Module, width: int, path: Path) -> None:
+    """Export renames and reorders the weights. A copy whose weights are their own numbers shows where each one went."""
+    numbered = copy.deepcopy(network)
+    weights = nn.utils.parameters_to_vector(network.parameters()).detach()
+    nn.utils.vector_to_parameters(torch.arange(len(weights), dtype=torch.float32), numbered.parameters())
+    for places, values in zip(
+        _traced(numbered, width).graph.initializer, onnx.load(path).graph.initializer, strict=True
+    ):
+        where, what = (torch.tensor(onnx.numpy_helper.to_array(part)) for part in (places, values))
+        weights[where.long()] = what.float()
+    nn.utils.vector_to_parameters(weights, network.parameters())
 
 
 def _halved(model: onnx.ModelProto) -> onnx.ModelProto:

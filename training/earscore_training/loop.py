@@ -1,4 +1,4 @@
-"""The training loop that all networks share: a budget of minutes, and checkpoints."""
+"""The training loop that all networks share: a budget of minutes or steps, and checkpoints."""
 
 import time
 from collections.abc import Callable
@@ -24,6 +24,10 @@ class Run:
     rate: float
     threads: int  # that make lessons
     device: torch.device
+    steps: int = 0  # the budget in place of the minutes, for a run that does not depend on the machine's speed
+
+    def progress(self, steps: int, seconds: float) -> float:
+        return steps / self.steps if self.steps else seconds / (60 * self.minutes)
 
     @property
     def on_gpu(self) -> bool:
@@ -47,6 +51,11 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 where there are instructions for it. Without them it is many times slower than 32-bit floats."""
+    return torch.autocast(device.type, torch.bfloat16, device.type == "cuda" or torch.cpu._is_avx512_bf16_supported())
+
+
 def _optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[torch.optim.Optimizer]:
     """Muon for the hidden matrices, which then need far fewer steps; AdamW for the rest."""
     named = dict(network.named_parameters())
@@ -64,26 +73,27 @@ def _optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[to
 
 
 def train(network: nn.Module, run: Run, course: Course) -> None:
-    """Minimises the sum of the course's losses until the run's minutes are spent, over all its restarts."""
+    """Minimises the sum of the course's losses until the run's budget is spent, over all its restarts."""
     network.to(run.device)
     optimisers = _optimisers(network, run.rate, course.weight_decay)
-    step, spent = 0, 0.0
+    step, first, spent = 0, 0, 0.0
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, run.device)
         network.load_state_dict(saved["network"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
-        step, spent = saved["step"], saved["seconds"]
+        step, first, spent = saved["step"], saved.get("first", 0), saved["seconds"]
     elif run.start_from:
         saved = torch.load(run.start_from, run.device)
         network.load_state_dict(saved["network"])
-        step = saved.get("step", 0)
+        step = first = saved.get("step", 0)
 
     def save() -> None:
         states = [optimiser.state_dict() for optimiser in optimisers]
         run.checkpoint.parent.mkdir(parents=True, exist_ok=True)
         partial = run.checkpoint.with_suffix(".partial")
-        torch.save({"network": network.state_dict(), "optimisers": states, "step": step, "seconds": spent}, partial)
+        counts = {"step": step, "first": first, "seconds": spent}
+        torch.save({"network": network.state_dict(), "optimisers": states, **counts}, partial)
         partial.rename(run.checkpoint)
 
     totals, steps = dict[str, Tensor](), 0
@@ -98,7 +108,7 @@ def train(network: nn.Module, run: Run, course: Course) -> None:
     network.train()
     feed, began = batches(course.teach, course.shapes, step, run.threads, run.on_gpu), None
     try:
-        while (progress := spent / (60 * run.minutes)) < 1:
+        while (progress := run.progress(step - first, spent)) < 1:
             parts = course.losses(*next(feed))
             network.zero_grad()
             torch.stack(list(parts.values())).sum().backward()
@@ -113,7 +123,7 @@ def train(network: nn.Module, run: Run, course: Course) -> None:
             step, steps, before, spent, began = step + 1, steps + 1, spent, spent + now - (began or now), now
             if spent // CHECKPOINT_SECONDS > before // CHECKPOINT_SECONDS:
                 save()
-            if int(REPORTS * progress) < int(REPORTS * spent / (60 * run.minutes)) < REPORTS:
+            if int(REPORTS * progress) < int(REPORTS * run.progress(step - first, spent)) < REPORTS:
                 report()
                 network.train()
                 totals, steps = {}, 0

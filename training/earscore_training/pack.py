@@ -31,9 +31,25 @@ class Piece:
     pedal: Array
     beats: Array
     weight: float = 1  # how often it is drawn, within its collection
+    opens: bool = True  # it starts where the music does
+    closes: bool = True
+
+    @staticmethod
+    def of(labelled: core.LabelledPiece, weight: float = 1) -> "Piece":
+        notes, pedal, beats = labelled.columns()
+        return Piece(notes, pedal, beats, weight, labelled.opens, labelled.closes)
+
+    @property
+    def has_written_values(self) -> bool:
+        return bool(np.any(self.notes[:, ROLE] == PRINCIPAL))
+
+    @property
+    def share_placed(self) -> float:
+        """Of the notes, whose place in the score is known."""
+        return float(np.isfinite(self.notes[:, POSITION]).mean())
 
     def labelled(self) -> core.LabelledPiece:
-        return core.LabelledPiece(self.notes, self.pedal, self.beats)
+        return core.LabelledPiece(self.notes, self.pedal, self.beats, self.opens, self.closes)
 
     def performance(self) -> core.Performance:
         return core.Performance(self.notes, self.pedal)
@@ -61,6 +77,7 @@ def save_pieces(path: Path, pieces: list[Piece]) -> None:
         beats=np.ascontiguousarray(np.concatenate([piece.beats for piece in pieces]).astype(np.float32).T),
         sizes=[(len(piece.notes), len(piece.pedal), len(piece.beats)) for piece in pieces],
         weights=[piece.weight for piece in pieces],
+        ends=[(piece.opens, piece.closes) for piece in pieces],
     )
 
 
@@ -73,7 +90,7 @@ def load_pieces(path: Path) -> list[Piece]:
     notes[:, OFFSET] += notes[:, ONSET]
     tables = notes, saved["pedal"].astype(float), saved["beats"].T.astype(float)
     parts = [np.split(table, ends[:-1]) for table, ends in zip(tables, saved["sizes"].cumsum(0).T, strict=True)]
-    return [Piece(*members) for members in zip(*parts, saved["weights"], strict=True)]
+    return [Piece(*members) for members in zip(*parts, saved["weights"], *saved["ends"].T.tolist(), strict=True)]
 
 
 def save_clips(path: Path, clips: list[Clip], rate: int, compression: float) -> None:

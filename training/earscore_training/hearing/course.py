@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..export import export
 from ..feed import Teacher
-from ..loop import Course, Run
+from ..loop import Course, Run, mixed_precision
 from .network import CHANNELS, KEYS, SEMITONES, HearingNetwork
 
 CLIPS_ON_CPU, CLIPS_ON_GPU = 2, 24
@@ -22,7 +22,7 @@ def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
 
 
 def _losses(network: HearingNetwork, features: Tensor, targets: Tensor) -> dict[str, Tensor]:
-    with torch.autocast(features.device.type, torch.bfloat16):
+    with mixed_precision(features.device):
         keys, pedal = network.logits(features)
     onset, held, sounding, velocity = targets[..., : 4 * KEYS].unflatten(2, (4, KEYS)).unbind(2)
     struck = onset * velocity.isfinite()

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..feed import Floats
-from ..loop import Run, best_device, train
+from ..loop import Run, best_device, mixed_precision, train
 from .course import hearing_course, save_hearing
 from .network import KEYS, HearingNetwork
 
@@ -37,7 +37,7 @@ def main() -> None:
     def losses(features: Tensor, targets: Tensor) -> dict[str, Tensor]:
         """A score says nothing of key releases, velocities or the pedal, so there the network keeps its old answers."""
         if not targets[..., -1].isfinite().all():
-            with torch.no_grad(), torch.autocast(features.device.type, torch.bfloat16):
+            with torch.no_grad(), mixed_precision(features.device):
                 earlier = teacher(features).float()
             earlier[..., KEYS : 2 * KEYS] = earlier[..., KEYS : 2 * KEYS].minimum(targets[..., 2 * KEYS : 3 * KEYS])
             targets = targets.where(targets.isfinite(), earlier)

@@ -9,6 +9,7 @@ import _lessons as core
 import numpy as np
 
 from ..pack import HAND, NO_PEDAL, Audio, load_clips, load_pieces
+from ..rhythm.pianist import load_schooling
 
 # For each group: its kind, and how many instruments are invented beside the recorded ones.
 GROUPS = {
@@ -38,7 +39,8 @@ def load_instrument(kind: core.Kind, path: Path) -> core.Instrument:
 def _keyboard_music(pack: Path) -> list[core.Performance]:
     played = load_pieces(pack / "music/asap-train.npz") + load_pieces(pack / "music/pop-train.npz")[:120]
     scores = [score for name in ("french", "hymns", "joplin") for score in load_pieces(pack / f"music/{name}.npz")[:50]]
-    simulated = [core.play(score.labelled(), 1, 0.7, seed) for seed, score in enumerate(scores)]
+    schooling = load_schooling(pack)
+    simulated = [core.play(score.labelled(), schooling, seed).performance() for seed, score in enumerate(scores)]
     return [piece.performance() for piece in played] + simulated
 
 

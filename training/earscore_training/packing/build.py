@@ -11,28 +11,12 @@ import numpy as np
 
 from ..pack import Clip, Piece, save_clips, save_pieces
 from . import instruments
-from .pieces import asap_pieces, pop_pieces, read_midi, score_piece, single_lines, unlabelled
-from .scores.corpus import load_scores
-from .tables import read_table
+from .music import pack_music
+from .pieces import read_midi, unlabelled
+from .recordings import split_recordings
 
 AMBIENCE = ("birds", "city", "coffee-shop", "fireplace", "rain", "train", "waves", "wind")
-NOT_FOR_KEYBOARD = ("chorales", "hymns", "mutopia-other")
 SECONDS_KEPT = {"pianos": instruments.LONGEST, "struck": 3, "guitars": 4, "sustained": 2.5, "drums": 2}
-
-
-def _pack_music(shared: Path, data: Path, pack: Path) -> None:
-    for split in ("train", "validation"):
-        save_pieces(pack / f"music/asap-{split}.npz", asap_pieces(shared, data, split))
-        save_pieces(pack / f"music/pop-{split}.npz", pop_pieces(shared, data, split))
-    collections, random = load_scores(shared, data), np.random.default_rng(0)
-    for name, scores in collections.items():
-        pieces = [piece for score in scores if (piece := score_piece(score, name not in NOT_FOR_KEYBOARD, random))]
-        save_pieces(pack / f"music/{name}.npz", pieces)
-        print(f"{name}: {len(pieces)} scores", flush=True)
-    ensembles = (
-        single_lines(score) for name in (*NOT_FOR_KEYBOARD, "lieder", "early") for score in collections[name][:600]
-    )
-    save_pieces(pack / "music/ensembles.npz", [piece for piece in ensembles if piece])
 
 
 def _pack_instrument(data: Path, pack: Path, group: str, name: str) -> None:
@@ -51,16 +35,12 @@ def _pack_instrument(data: Path, pack: Path, group: str, name: str) -> None:
 
 
 def _recordings(shared: Path) -> Iterator[tuple[Path, Piece, bool]]:
-    """Those of the train split whose pedal is known. Every fifth piece is for validation."""
-    folder = shared / "recordings"
-    rows = [row for row in read_table(folder / "index.tsv") if row["split"] == "train"]
-    rows = [row for row in rows if not row["name"].startswith("maps") or (folder / f"{row['name']}.mid").exists()]
-    for row in rows:
-        if (midi := folder / f"{row['name']}.mid").exists():
+    for audio, is_for_validation in split_recordings(shared / "recordings"):
+        if (midi := audio.with_suffix(".mid")).exists():
             piece = read_midi(midi)
         else:
-            piece = unlabelled(np.loadtxt(midi.with_suffix(".notes.tsv"), skiprows=1, usecols=range(4)))
-        yield midi.with_suffix(".opus"), piece, row["piece"] in sorted({other["piece"] for other in rows})[1::5]
+            piece = unlabelled(np.loadtxt(audio.with_suffix(".notes.tsv"), skiprows=1, usecols=range(4)))
+        yield audio, piece, is_for_validation
 
 
 def _pack_sound(source: Path, folder: Path, compression: float, seconds: int = 3600) -> None:
@@ -71,7 +51,7 @@ def _pack_sound(source: Path, folder: Path, compression: float, seconds: int = 3
 
 def build_pack(shared: Path, data: Path, pack: Path) -> None:
     with ProcessPoolExecutor() as pool:
-        jobs = [] if (pack / "music/ensembles.npz").exists() else [pool.submit(_pack_music, shared, data, pack)]
+        jobs = [pool.submit(pack_music, shared, data, pack)]
         for group, members in instruments.sources(data / "src").items():
             jobs += [pool.submit(_pack_instrument, data, pack, group, name) for name in members]
         for room in (shared / "rooms").glob("*.flac"):

@@ -26,6 +26,7 @@ from ..pack import (
     Array,
     Piece,
 )
+from .bar_lines import downbeats_under_bass
 from .scores.score import CorpusScore, ScoreBar, ScoreNote
 from .tables import read_table
 
@@ -86,8 +87,13 @@ def _label_asap_notes(notes: Array, labels: list[dict[str, str]], beats: Array) 
 
 
 def asap_pieces(shared: Path, data: Path, split: str) -> list[Piece]:
-    """Each composition weighs the same, but for the root of its length, however often it was performed."""
+    """Each composition weighs the same, but for the root of its length, however often it was performed.
+
+    For validation there is one performance of each.
+    """
     rows = [row for row in read_table(shared / "asap/splits.tsv") if row["split"] == split]
+    if split == "validation":
+        rows = list({row["piece"]: row for row in rows}.values())
     performances, pieces = Counter(row["piece"] for row in rows), []
     for row in rows:
         midi = data / "asap" / row["performance"]
@@ -118,7 +124,8 @@ def pop_pieces(shared: Path, data: Path, split: str) -> list[Piece]:
         bar = int(np.median(np.diff(np.flatnonzero(marked[:, 2]))))
         if bar not in (3, 4) or row["divisions_per_beat"] != "2":
             continue
-        beats = np.column_stack([marked[:, 0], marked[:, 2], np.full(len(marked), bar), np.full(len(marked), 4)])
+        downbeats = downbeats_under_bass(notes, marked[:, 0], marked[:, 2], bar)
+        beats = np.column_stack([marked[:, 0], downbeats, np.full(len(marked), bar), np.full(len(marked), 4)])
         pieces.append(Piece(notes, piece.pedal, beats, 1 / (1 + int(row["irregular_bars"]) / 8)))
     return pieces
 
@@ -152,12 +159,12 @@ def _hands(score: CorpusScore, for_keyboard: bool, with_tune: bool) -> list[tupl
     return [(note, hands[note.staff]) for note in keys.values()]
 
 
-def score_piece(score: CorpusScore, for_keyboard: bool, random: np.random.Generator) -> Piece | None:
+def score_piece(score: CorpusScore, for_keyboard: bool, with_tune: bool, random: np.random.Generator) -> Piece | None:
     """None for a score that is too short, or whose bars do not add up."""
     starts = all(bar.numerator and bar.denominator for bar in score.bars) and _beat_starts(score.bars)
     if not starts or len(starts) < 24 or len(score.notes) < 80:
         return None
-    notes = _hands(score, for_keyboard, with_tune=random.random() < 0.4)
+    notes = _hands(score, for_keyboard, with_tune)
     quarters = np.array([start for start, _, _ in starts] + [score.bars[-1].start + score.bars[-1].length])
     onsets, ends = np.interp([(n.onset, n.onset + n.value) for n, _ in notes], quarters, np.arange(len(quarters))).T
     if len(distinct := np.unique(onsets.round(3))) < 32:

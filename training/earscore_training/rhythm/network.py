@@ -15,8 +15,8 @@ class Residual(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         heard = self.out(self.layer(self.norm(x)))
-        if self.training:  # whole channels of a sequence are dropped, and the same ones of its twin
-            heard = heard * nn.functional.dropout(torch.ones_like(heard[0, ::2]), DROPOUT).repeat_interleave(2, 0)
+        if self.training:  # whole channels of a sequence are dropped
+            heard = heard * nn.functional.dropout(torch.ones_like(heard[0]), DROPOUT)
         result: Tensor = x + heard
         return result
 

@@ -3,12 +3,15 @@
 import multiprocessing
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from hashlib import sha1
-from itertools import groupby
 from pathlib import Path
 
-from ..tables import read_table
+import _lessons as core
+import numpy as np
+
+from ...pack import NO_PEDAL
+from ..known_music import KnownMusic, prints_of
 from .dcml_reader import read_dcml
 from .lilypond_reader import list_mutopia, read_listing
 from .score import CorpusScore
@@ -38,8 +41,6 @@ COLLECTIONS = {
 }
 # Mozart's keyboard sonatas and Schubert's dances are kept for judging. This leaves out a good deal more, to be safe.
 HELD_OUT_PATHS = r"MozartWA.*keyboard|SchubertF/(?!D(899|935|780|911)\b)|_mozart|_schubert"
-HELD_OUT_SHARE = 0.04  # of a score's figures, that it may have in common with ASAP's validation and test pieces
-REPEATED_SHARE = 0.5
 
 
 def _convert(path: Path, name: str, target: Path) -> None:
@@ -83,32 +84,11 @@ def _converted(data: Path, collection: str) -> Iterator[CorpusScore]:
             yield pickle.loads(target.read_bytes())
 
 
-def _figures(notes: Iterable[tuple[float, int]]) -> set[int]:
-    """Every run of ten chords, by its outer voices, wherever it is pitched. Scales and plain repetition are no clue."""
-    chords = [[pitch for _, pitch in chord] for _, chord in groupby(sorted(notes), lambda note: round(note[0], 2))]
-    edges = [pitch for chord in chords for pitch in (min(chord), max(chord))]
-    runs = (edges[first : first + 20] for first in range(0, len(edges) - 20, 2))
-    return {hash(tuple(pitch - run[0] for pitch in run)) for run in runs if len(set(run)) > 5 and run[0] != run[1]}
-
-
-def _held_out_figures(shared: Path, data: Path) -> set[int]:
-    figures = set()
-    for row in read_table(shared / "asap/splits.tsv"):
-        labels = data / "asap" / row["performance"].replace(".mid", "_notes.tsv")
-        if row["split"] != "train" and labels.exists():
-            placed = [label for label in read_table(labels) if label["score_onset"]]
-            figures |= _figures((float(label["score_onset"]), int(label["pitch"])) for label in placed)
-    return figures
-
-
-def load_scores(shared: Path, data: Path) -> dict[str, list[CorpusScore]]:
+def load_scores(data: Path, known: KnownMusic) -> dict[str, list[CorpusScore]]:
     list_mutopia(data / "src/MutopiaProject")
-    held_out, seen = _held_out_figures(shared, data), set[int]()
-    collections: dict[str, list[CorpusScore]] = {name: [] for name in COLLECTIONS}
-    for name, scores in collections.items():
-        for score in _converted(data, name):
-            own = _figures((note.onset, note.pitch) for note in score.notes)
-            if len(own & held_out) <= HELD_OUT_SHARE * len(own) and len(own & seen) <= REPEATED_SHARE * len(own):
-                scores.append(score)
-                seen |= own
-    return collections
+
+    def is_new(score: CorpusScore) -> bool:
+        played = [(note.onset / 2, (note.onset + note.value) / 2, note.pitch % 128, 64) for note in score.notes]
+        return bool(played) and known.admit(prints_of(core.Performance(np.array(played), NO_PEDAL)))
+
+    return {name: list(filter(is_new, _converted(data, name))) for name in COLLECTIONS}

@@ -1,4 +1,4 @@
-#include "synthesis/labelled_piece.h"
+#include "simulation/labelled_piece.h"
 
 #include <utility>
 
@@ -7,6 +7,16 @@ namespace earscore {
 void LabelledPiece::sort() {
     std::ranges::stable_sort(notes, {},
                              [](const LabelledNote& label) { return std::pair(label.note.onset, label.note.pitch); });
+}
+
+double LabelledPiece::swung(double position) const {
+    const double beat = std::floor(position);
+    return std::abs(position - beat - 0.5) < 1e-6 ? beat + swing : position;
+}
+
+void LabelledPiece::drop_unisons() {
+    const auto key_and_place = [](const LabelledNote& label) { return std::pair(label.note.pitch, label.position); };
+    notes.erase(std::ranges::unique(notes, {}, key_and_place).begin(), notes.end());
 }
 
 void LabelledPiece::time_as_marked() {

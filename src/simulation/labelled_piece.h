@@ -18,14 +18,15 @@ struct ScoreMarks {
     bool fermata = false;
     bool arpeggio = false;
     bool staccato = false;
+    int strum = 0;  ///< 1 from the lowest string to the highest, -1 back
 };
 
 struct LabelledNote {
     Note note;
     std::optional<double> position;  ///< the written onset, in the grid's beats
     double value = 0;                ///< in beats, if there is a position
-    std::optional<Role> role;
-    std::optional<int> hand;  ///< 0 right, 1 left
+    std::optional<Role> role;        ///< without one, the value is not to be trusted
+    std::optional<int> hand;         ///< 0 right, 1 left
     std::optional<int> spelling;
     std::optional<int> key;
     ScoreMarks marks;
@@ -39,8 +40,13 @@ struct LabelledPiece {
 
     bool opens = true;   ///< it starts where the music does
     bool closes = true;  ///< and ends where it does
+    double swing = 0.5;  ///< where in its beat a note is played that is written half way
 
+    /// Where a written position is played. Only eighths swing.
+    double swung(double position) const;
     void sort();
+    /// Two voices on one key strike it once. The notes are sorted.
+    void drop_unisons();
     /// Gives every note of an unplayed score the times of its position and value, and sorts them.
     void time_as_marked();
     Performance performance() const;

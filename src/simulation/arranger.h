@@ -2,10 +2,23 @@
 
 // Makes new music of an unplayed score. The networks learn a few thousand pieces by heart; they cannot learn these.
 
-#include "synthesis/labelled_piece.h"
+#include "simulation/labelled_piece.h"
 #include "synthesis/random.h"
 
 namespace earscore {
+
+/// What sounds in one beat.
+struct Sonority {
+    std::array<double, 12> weights{};
+    std::array<const LabelledNote*, 12> examples{};
+    int bass = 128;
+    int top = -1;
+};
+
+std::vector<Sonority> sonorities_of(const LabelledPiece& score);
+
+/// Stops, as a beginner does, and goes back to the start of the bar or of the one before.
+void start_again(LabelledPiece& score, Random& random);
 
 /// Plays some bars twice, as a repeat or another verse would.
 void repeat_bars(LabelledPiece& score, Random& random);

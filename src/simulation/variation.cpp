@@ -1,9 +1,11 @@
-#include "synthesis/variation.h"
+#include "simulation/variation.h"
 
 namespace earscore {
 namespace {
 
 constexpr TimeSignature unknown_bars{1, 4};
+constexpr double quickest_plain_count = 135;  // a minute
+constexpr double most_finer_notes = 0.06;     // share, in plain music
 
 void rescale_labels(LabelledPiece& piece, double origin, double factor) {
     for (LabelledNote& label : piece.notes) {
@@ -72,7 +74,8 @@ void blur_releases(LabelledPiece& piece, double shortest, Random& random) {
 LabelledPiece draw_excerpt(const LabelledPiece& piece, int size, Random& random) {
     const int spare = std::max(0, count(piece.notes) - size);
     const int first = std::clamp(random.between(-size / 4 - spare / 16, spare + size / 8), 0, spare);
-    LabelledPiece part{.opens = piece.opens && first == 0, .closes = piece.closes && first == spare};
+    LabelledPiece part{
+        .opens = piece.opens && first == 0, .closes = piece.closes && first == spare, .swing = piece.swing};
     part.notes.assign(piece.notes.begin() + first, piece.notes.begin() + std::min(first + size, count(piece.notes)));
     const Seconds start = part.notes.front().note.onset;
     const Seconds end = part.notes.back().note.onset;
@@ -160,9 +163,25 @@ void change_texture(LabelledPiece& piece, Random& random) {
 double change_level(LabelledPiece& piece, bool shorter) {
     const TimeSignature signature = piece.grid.beats.front().signature;
     const Seconds period = 60 / piece.grid.tempo();
+    if (piece.swing > 0.5) return 1;
     if (std::ranges::count(piece.grid.beats, signature, &Beat::signature) != count(piece.grid.beats)) return 1;
     if (shorter) return period > 0.45 ? subdivide(piece, signature) : 1;
     return period < 0.9 && signature.beats() <= 4 ? merge(piece, signature) : 1;
+}
+
+void count_plain_music_quicker(LabelledPiece& piece) {
+    const TimeSignature signature = piece.grid.beats.front().signature;
+    if (std::ranges::count(piece.grid.beats, signature, &Beat::signature) != count(piece.grid.beats)) return;
+    if (!signature.is_compound() && signature.beats() % 2 != 0) return;
+    const int parts = signature.is_compound() ? 3 : 2;
+    const auto is_finer = [&](const LabelledNote& label) {
+        return label.position && std::abs(std::remainder(*label.position * parts, 1)) > 0.01;
+    };
+    if (parts * piece.grid.tempo() > quickest_plain_count ||
+        std::ranges::count_if(piece.notes, is_finer) > most_finer_notes * count(piece.notes))
+        return;
+    subdivide(piece, signature);
+    for (Beat& beat : piece.grid.beats) beat.signature.denominator = 4;
 }
 
 void cut_notes_short(LabelledPiece& piece, Random& random) { blur_releases(piece, random.uniform(0.1, 0.5), random); }
@@ -174,7 +193,7 @@ void blur(LabelledPiece& piece, Random& random) {
     const double missed = random.uniform(0, heard ? 0.1 : 0.02);
     const double added = random.uniform(0, heard ? 0.04 : 0.006);
     const double velocity_noise = random.chance(0.15) ? random.log_uniform(4, 64) : heard ? 6 : 0;
-    const bool flat = random.chance(0.1);
+    const bool flat = random.chance(0.22);
     std::vector<LabelledNote> notes;
     for (LabelledNote label : piece.notes) {
         Note& note = label.note;

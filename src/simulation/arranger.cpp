@@ -1,4 +1,4 @@
-#include "synthesis/arranger.h"
+#include "simulation/arranger.h"
 
 #include <functional>
 
@@ -6,30 +6,6 @@ namespace earscore {
 namespace {
 
 constexpr double slack = 1e-4;  // beats
-
-/// What sounds in one beat.
-struct Sonority {
-    std::array<double, 12> weights{};
-    std::array<const LabelledNote*, 12> examples{};
-    int bass = 128;
-    int top = -1;
-};
-
-std::vector<Sonority> sonorities_of(const LabelledPiece& score) {
-    std::vector<Sonority> beats(score.grid.beats.size());
-    for (const LabelledNote& label : score.notes) {
-        const double end = std::min<double>(*label.position + label.value, count(beats));
-        for (int beat = std::max(0, static_cast<int>(*label.position + slack)); beat < end - slack; ++beat) {
-            Sonority& sonority = beats[beat];
-            const int pitch = label.note.pitch;
-            sonority.weights.at(pitch % 12) += std::min(end, beat + 1.0) - std::max<double>(*label.position, beat);
-            sonority.examples.at(pitch % 12) = &label;
-            sonority.bass = std::min(sonority.bass, pitch);
-            sonority.top = std::max(sonority.top, pitch);
-        }
-    }
-    return beats;
-}
 
 /// A pattern of rungs on a ladder of pitches that starts at the bass, or for the right hand at the tune.
 struct Figure {
@@ -129,15 +105,8 @@ std::vector<int> bar_lines(const LabelledPiece& score) {
     return lines;
 }
 
-}  // namespace
-
-void repeat_bars(LabelledPiece& score, Random& random) {
-    const std::vector<int> lines = bar_lines(score);
-    if (count(lines) < 6) return;
-    const int bars = std::min(count(lines) - 2, random.pick(std::array{4, 8, 8, 16, 16, 32}));
-    const int first = random.between(1, count(lines) - 1 - bars);
-    const int from = lines[first];
-    const int to = lines[first + bars];
+/// Plays the beats from `from` up to `to`, and then goes on from `from`.
+void go_back(LabelledPiece& score, int from, int to) {
     const std::vector<Beat> beats = score.grid.beats;
     score.grid.beats.resize(to);
     for (Beat beat : std::span(beats).subspan(from)) {
@@ -152,6 +121,44 @@ void repeat_bars(LabelledPiece& score, Random& random) {
         score.notes.push_back(label);
     }
     score.time_as_marked();
+}
+
+}  // namespace
+
+std::vector<Sonority> sonorities_of(const LabelledPiece& score) {
+    std::vector<Sonority> beats(score.grid.beats.size());
+    for (const LabelledNote& label : score.notes) {
+        const double end = std::min<double>(*label.position + label.value, count(beats));
+        for (int beat = std::max(0, static_cast<int>(*label.position + slack)); beat < end - slack; ++beat) {
+            Sonority& sonority = beats[beat];
+            const int pitch = label.note.pitch;
+            sonority.weights.at(pitch % 12) += std::min(end, beat + 1.0) - std::max<double>(*label.position, beat);
+            sonority.examples.at(pitch % 12) = &label;
+            sonority.bass = std::min(sonority.bass, pitch);
+            sonority.top = std::max(sonority.top, pitch);
+        }
+    }
+    return beats;
+}
+
+void repeat_bars(LabelledPiece& score, Random& random) {
+    const std::vector<int> lines = bar_lines(score);
+    if (count(lines) < 6) return;
+    const int bars = std::min(count(lines) - 2, random.pick(std::array{4, 8, 8, 16, 16, 32}));
+    const int first = random.between(1, count(lines) - 1 - bars);
+    go_back(score, lines[first], lines[first + bars]);
+}
+
+void start_again(LabelledPiece& score, Random& random) {
+    const std::vector<int> lines = bar_lines(score);
+    if (count(lines) < 6) return;
+    const int bar = random.chance(0.3) ? 0 : random.between(0, count(lines) - 4);
+    const int end =
+        random.chance(0.6) ? lines[bar + random.between(1, 2)] : random.between(lines[bar] + 2, lines[bar + 2]);
+    go_back(score, lines[bar], end);
+    const auto is_before = [&](const LabelledNote& label) { return *label.position < end - slack; };
+    const auto after = std::ranges::partition_point(score.notes, is_before);
+    if (after != score.notes.begin()) std::prev(after)->marks.fermata = true;
 }
 
 void add_figuration(LabelledPiece& score, Random& random) {

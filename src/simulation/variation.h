@@ -2,7 +2,7 @@
 
 // Ways to make another piece, or another hearing of it, from a labelled one.
 
-#include "synthesis/labelled_piece.h"
+#include "simulation/labelled_piece.h"
 #include "synthesis/random.h"
 
 namespace earscore {
@@ -25,6 +25,9 @@ void change_texture(LabelledPiece& piece, Random& random);
 /// Counts the piece in the next longer or shorter beat. Returns how many new beats make an old one:
 /// 1 if the piece has no such level, and is left as it is.
 double change_level(LabelledPiece& piece, bool shorter);
+
+/// Slow music that has hardly anything shorter than eighths gets them as its quarters, as its player would count it.
+void count_plain_music_quicker(LabelledPiece& piece);
 
 /// Lets go of each key early, by a share of its own. Nothing else changes.
 void cut_notes_short(LabelledPiece& piece, Random& random);

@@ -1,10 +1,10 @@
-#include "synthesis/rhythm_lessons.h"
+#include "simulation/rhythm_examples.h"
 
 #include <utility>
 
 #include "rhythm/beat_features.h"
 #include "rhythm/note_features.h"
-#include "synthesis/variation.h"
+#include "simulation/variation.h"
 
 namespace earscore {
 namespace {
@@ -41,15 +41,16 @@ void mark_metre(std::span<float> row, Classes bar_place, Classes signature, cons
     if (place >= 0 && place < written.beats()) mark(row, bar_place, bar_place_class(written.beats(), place));
 }
 
-RhythmLesson teach_beats(const LabelledPiece& piece) {
+RhythmExample teach_beats(const LabelledPiece& piece) {
     const Performance performance = piece.performance();
     const std::vector<Chord> chords = find_chords(performance.notes);
-    RhythmLesson lesson{beat_features(performance, chords), Table(count(chords), beat_heads::all.back().end())};
+    RhythmExample example{beat_features(performance, chords), Table(count(chords), beat_heads::all.back().end())};
     for (int i = 0; i < count(chords); ++i) {
         const double played = piece.grid.position_at(chords[i].time);
         std::optional<double> written;
         for (const int note : chords[i].notes) {
-            if (piece.notes[note].position && piece.notes[note].value > 0) written = piece.notes[note].position;
+            if (piece.notes[note].position && piece.notes[note].value > 0)
+                written = piece.swung(*piece.notes[note].position);
         }
         // A bass note that comes well before its beat is not where the beat is.
         if (written && std::abs(piece.grid.time_at(*written) - chords[i].time) > 0.07 &&
@@ -58,13 +59,13 @@ RhythmLesson teach_beats(const LabelledPiece& piece) {
         const double position = written.value_or(played);
         if (!is_within(piece.grid, position)) continue;
         const double beat = std::floor(position + 0.5 / phase_count);
-        const auto row = lesson.targets[i];
+        const auto row = example.targets[i];
         mark_bell(beat_heads::phase.of(row), (position - beat) * phase_count, 0.45, true);
         mark_bell(beat_heads::period.of(row), period_class(piece.grid.time_at(beat + 1) - piece.grid.time_at(beat)),
                   0.8, false);
         mark_metre(row, beat_heads::bar_place, beat_heads::signature, piece.grid, position);
     }
-    return lesson;
+    return example;
 }
 
 int point_class(double position) {
@@ -92,18 +93,18 @@ std::array<std::vector<double>, 2> onsets_by_hand(const LabelledPiece& piece) {
     return hands;
 }
 
-RhythmLesson teach_notes(const LabelledPiece& piece, bool with_beats, double level) {
+RhythmExample teach_notes(const LabelledPiece& piece, bool with_beats, double level) {
     using namespace note_heads;
     const Performance performance = piece.performance();
     const std::vector<Chord> chords = find_chords(performance.notes);
-    RhythmLesson lesson{note_features(performance, chords, with_beats ? &piece.grid : nullptr),
-                        Table(count(piece.notes), all.back().end())};
+    RhythmExample example{note_features(performance, chords, with_beats ? &piece.grid : nullptr),
+                          Table(count(piece.notes), all.back().end())};
     const auto onsets = onsets_by_hand(piece);
     std::array<double, 2> latest{-1, -1};
     int next_row = 0;
     for (const int index : reading_order(chords)) {
         const LabelledNote& label = piece.notes[index];
-        const auto row = lesson.targets[next_row++];
+        const auto row = example.targets[next_row++];
         if (label.hand) mark(row, hand, *label.hand);
         for (const Classes head : {key, spelling_key}) {
             if (label.key) mark(row, head, *label.key - flattest_key);
@@ -115,66 +116,84 @@ RhythmLesson teach_notes(const LabelledPiece& piece, bool with_beats, double lev
         mark(row, note_heads::level, static_cast<int>(std::ranges::find(level_factors, level) - level_factors.begin()));
         mark_metre(row, bar_place, signature, piece.grid,
                    placed ? *label.position : piece.grid.position_at(label.note.onset));
-        if (!placed || !is_within(piece.grid, *label.position)) continue;
-        const int side = label.hand.value_or(0);
+        if (!placed || !is_within(piece.grid, *label.position) || (label.hand && !label.role)) continue;
         mark(row, point, point_class(*label.position));
+        if (!label.role) continue;  // from a sequenced file, which knows neither hands nor values
+        const int side = label.hand.value_or(0);
         mark(row, joins,
              std::abs(*label.position - std::exchange(latest.at(side), *label.position)) < same_place ? 1 : 0);
         mark(row, value, value_class(label.value));
         mark(row, reach, reach_class(label, onsets.at(side)));
     }
-    return lesson;
+    return example;
 }
 
-/// The features mark the first and last row as the ends of the music, so those of an excerpt are cut off.
-RhythmLesson crop(const RhythmLesson& whole, const LabelledPiece& piece, int rows, Random& random) {
+/// Adds up to `rows` rows. The features mark the first and last row as the ends of the music, so those of an excerpt
+/// are cut off.
+void append_cropped(const RhythmExample& whole, const LabelledPiece& piece, int rows, Random& random,
+                    RhythmExample& example) {
     const int from = piece.opens ? 0 : 1;
     const int to = std::max(from, whole.features.rows() - (piece.closes ? 0 : 1));
     const int kept = std::min(rows, to - from);
     const int first = piece.opens && random.chance(0.7) ? 0
                       : piece.closes                    ? to - kept
                                                         : random.between(from, to - kept);
-    RhythmLesson lesson{Table(rows, whole.features.width()), Table(rows, whole.targets.width())};
-    std::ranges::copy(whole.features.slice(first, kept), lesson.features.slice(0, kept).begin());
-    std::ranges::copy(whole.targets.slice(first, kept), lesson.targets.slice(0, kept).begin());
-    return lesson;
+    if (example.features.rows() == 0) example = {Table(0, whole.features.width()), Table(0, whole.targets.width())};
+    example.features.append(whole.features.slice(first, kept));
+    example.targets.append(whole.targets.slice(first, kept));
 }
 
-Repertoire::Version draw_twin(const Repertoire& repertoire, Subject subject, std::uint64_t seed, int rows,
-                              Random& random) {
-    Repertoire::Version version = repertoire.draw(subject, rows, random);
-    if (Random own(~seed); seed % 2 == 1) cut_notes_short(version.piece, own);
-    return version;
+/// `teach` gives the whole example of a version, which it may change first.
+RhythmExample fill_with_pieces(const Repertoire& repertoire, Subject subject, std::uint64_t seed, int rows,
+                               const auto& teach) {
+    constexpr int fewest_rows = 40;
+    Random random(seed);
+    RhythmExample example;
+    while (rows - example.features.rows() >= fewest_rows) {
+        const int room = rows - example.features.rows();
+        Repertoire::Version version = repertoire.draw(subject, std::max(room, rows / 2), random);
+        // Where pieces meet within an example, each says that it begins and ends.
+        version.piece.opens = version.piece.opens || room < rows;
+        version.piece.closes = version.piece.closes || count(find_chords(version.piece.performance().notes)) <
+                                                           room * (subject == Subject::beats ? 1 : 0.4);
+        append_cropped(teach(version, random), version.piece, room, random, example);
+    }
+    for (Table* table : {&example.features, &example.targets})
+        table->append(Table(rows - table->rows(), table->width()).values());
+    return example;
+}
+
+RhythmExample teach_beats_with_cue(Repertoire::Version& version, Random& random) {
+    LabelledPiece& piece = version.piece;
+    // Another level is taught only together with a cue that asks for it.
+    const double level = random.chance(0.1) ? change_level(piece, random.chance(0.5)) : 1;
+    RhythmExample example = beat_example(piece);
+    BeatCue cue{.is_overall = random.chance(0.5)};
+    if (level != 1 || random.chance(0.3))
+        cue.period =
+            (cue.is_overall ? version.overall_period / level : 60 / piece.grid.tempo()) * std::exp(random.normal(0.1));
+    const TimeSignature signature = piece.grid.beats.front().signature;
+    if (signature == piece.grid.beats.back().signature && signature.beats() > 1 &&
+        random.chance(cue.period ? 0.5 : 0.08))
+        cue.signature = signature;
+    set_cue(example.features, 0, example.features.rows(), cue);
+    return example;
 }
 
 }  // namespace
 
-RhythmLesson beat_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    Random random(seed / 2);
-    auto [version, overall_period] = draw_twin(repertoire, Subject::beats, seed, rows, random);
-    // Another level is taught only together with a cue that asks for it.
-    const double level = random.chance(0.12) ? change_level(version, random.chance(0.5)) : 1;
-    RhythmLesson lesson = crop(teach_beats(version), version, rows, random);
-    BeatCue cue{.is_overall = random.chance(0.5)};
-    if (level != 1 || random.chance(0.35))
-        cue.period =
-            (cue.is_overall ? overall_period / level : 60 / version.grid.tempo()) * std::exp(random.normal(0.1));
-    const TimeSignature signature = version.grid.beats.front().signature;
-    if (signature == version.grid.beats.back().signature && signature.beats() > 1 &&
-        random.chance(cue.period ? 0.5 : 0.08))
-        cue.signature = signature;
-    set_cue(lesson.features, 0, rows, cue);
-    return lesson;
+RhythmExample draw_beat_example(const Repertoire& repertoire, std::uint64_t seed, int rows) {
+    return fill_with_pieces(repertoire, Subject::beats, seed, rows, teach_beats_with_cue);
 }
 
-RhythmLesson note_lesson(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    Random random(seed / 2);
-    LabelledPiece version = draw_twin(repertoire, Subject::notes, seed, rows, random).piece;
-    const double level = random.chance(0.25) ? change_level(version, random.chance(0.5)) : 1;
-    return crop(teach_notes(version, random.chance(0.95), level), version, rows, random);
+RhythmExample draw_note_example(const Repertoire& repertoire, std::uint64_t seed, int rows) {
+    return fill_with_pieces(repertoire, Subject::notes, seed, rows, [](Repertoire::Version& version, Random& random) {
+        const double level = random.chance(0.2) ? change_level(version.piece, random.chance(0.5)) : 1;
+        return teach_notes(version.piece, random.chance(0.95), level);
+    });
 }
 
-RhythmLesson beat_examination(const LabelledPiece& piece) { return teach_beats(piece); }
-RhythmLesson note_examination(const LabelledPiece& piece) { return teach_notes(piece, true, 1); }
+RhythmExample beat_example(const LabelledPiece& piece) { return teach_beats(piece); }
+RhythmExample note_example(const LabelledPiece& piece) { return teach_notes(piece, true, 1); }
 
 }  // namespace earscore
