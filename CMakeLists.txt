@@ -19,6 +19,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of the compiler's time, and clang-tidy's, goes on headers, so a target's files are compiled several to a unit.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 
 # The build folder is laid out like an installation, and both can be moved: the library finds its modules beside
 # itself, and its models in ../../share/earscore.
@@ -27,6 +30,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/earscore")
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../lib/earscore")
 
+include(cmake/Stages.cmake)
 include(cmake/Staging.cmake)
 include(cmake/OpenVino.cmake)
 include(cmake/Verovio.cmake)
@@ -39,38 +43,62 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(internals INTERFACE)
-target_include_directories(internals INTERFACE src)
-target_compile_definitions(internals INTERFACE EARSCORE_VERSION="${PROJECT_VERSION}")
-target_compile_options(internals INTERFACE -Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> -fno-math-errno)
-target_link_libraries(internals INTERFACE PkgConfig::basics nlohmann_json::nlohmann_json Threads::Threads)
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE include)
+target_compile_definitions(settings INTERFACE EARSCORE_VERSION="${PROJECT_VERSION}")
+target_compile_options(settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> -fno-math-errno)
+target_link_libraries(settings INTERFACE PkgConfig::basics nlohmann_json::nlohmann_json Threads::Threads)
 
 if(EARSCORE_SANITIZERS)
-  target_compile_options(internals INTERFACE -O1 -g1 -fsanitize=${EARSCORE_SANITIZERS} -D_GLIBCXX_ASSERTIONS)
-  target_link_options(internals INTERFACE -fsanitize=${EARSCORE_SANITIZERS})
+  target_compile_options(settings INTERFACE -O1 -g1 -fsanitize=${EARSCORE_SANITIZERS} -D_GLIBCXX_ASSERTIONS)
+  target_link_options(settings INTERFACE -fsanitize=${EARSCORE_SANITIZERS})
 endif()
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
-add_library(earscore SHARED ${library_sources})
+include(core/Stages.cmake)
+list(TRANSFORM stages APPEND -objects OUTPUT_VARIABLE core_objects)
+
+add_stage(backends/posix USES model)
+add_stage(backends/runtime USES posix hearing)
+add_stage(backends/audio USES posix)
+add_stage(backends/engraving USES posix)
+target_link_libraries(runtime-objects PRIVATE openvino)
+
+add_stage(tools/pipeline USES audio editing hearing midi musicxml)
+add_stage(tools/frames USES posix tables)
+add_stage(tools/drawing USES engraving)
+add_stage(tools/align USES alignment drawing json pipeline wav)
+add_stage(tools/collection USES pipeline)
+add_stage(tools/evaluation USES frames pipeline)
+add_stage(tools/explanation USES drawing editing json)
+add_stage(tools/learning USES augmentation collection json tables wav)
+add_stage(tools/server USES engraving json pipeline)
+
+# For what stands above all stages: the modules, the command, the bindings and the tests.
+add_library(internals INTERFACE)
+list(TRANSFORM stages APPEND -headers OUTPUT_VARIABLE all_headers)
+target_link_libraries(internals INTERFACE ${all_headers})
+
+add_library(earscore SHARED)
+list(TRANSFORM stages APPEND -objects OUTPUT_VARIABLE all_objects)
 target_include_directories(earscore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
 target_compile_features(earscore INTERFACE cxx_std_20)
-target_compile_options(earscore PRIVATE -fno-semantic-interposition)
-target_link_libraries(earscore PRIVATE internals openvino ${CMAKE_DL_LIBS})
+target_link_libraries(earscore PRIVATE ${all_objects} ${CMAKE_DL_LIBS})
 
-# See src/platform/module.h.
-file(GLOB audio_sources CONFIGURE_DEPENDS src/formats/ffmpeg/*.cpp)
+add_stage(training/simulation USES alignment augmentation midi) # not shipped
+
+# See backends/posix/module.h.
+file(GLOB audio_sources CONFIGURE_DEPENDS backends/audio/ffmpeg/*.cpp)
 add_library(earscore-audio MODULE ${audio_sources})
 target_link_libraries(earscore-audio PRIVATE earscore internals PkgConfig::ffmpeg)
-file(GLOB engraving_sources CONFIGURE_DEPENDS src/engraving/verovio/*.cpp)
+file(GLOB engraving_sources CONFIGURE_DEPENDS backends/engraving/verovio/*.cpp)
 add_library(earscore-engraving MODULE ${engraving_sources})
 target_link_libraries(earscore-engraving PRIVATE earscore internals verovio PkgConfig::drawing)
-add_library(earscore-server MODULE src/server/http/routes.cpp)
+add_library(earscore-server MODULE tools/server/http/routes.cpp)
 target_link_libraries(earscore-server PRIVATE earscore internals PkgConfig::http)
 
-# As one unit, so that CLI11 is compiled once.
 file(GLOB command_sources CONFIGURE_DEPENDS apps/*.cpp)
 add_executable(command ${command_sources})
-set_target_properties(command PROPERTIES OUTPUT_NAME earscore UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(command PROPERTIES OUTPUT_NAME earscore UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(command PRIVATE -O1)
 target_link_libraries(command PRIVATE earscore internals CLI11::CLI11)
 add_dependencies(command earscore-audio earscore-engraving earscore-server)

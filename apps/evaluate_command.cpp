@@ -2,9 +2,9 @@
 
 #include "commands.h"
 #include "earscore/evaluation.h"
-#include "formats/json_layout.h"
-#include "formats/text.h"
+#include "json/json_layout.h"
 #include "terminal.h"
+#include "text/unicode.h"
 
 namespace earscore::cli {
 namespace {

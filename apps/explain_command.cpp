@@ -2,7 +2,7 @@
 
 #include "commands.h"
 #include "earscore/explanation.h"
-#include "formats/folders.h"
+#include "posix/folders.h"
 #include "terminal.h"
 
 namespace earscore::cli {

@@ -97,7 +97,7 @@ void add_train(CLI::App& app) {
         .add_option("--rounds", arguments->options.rounds, "Each further round aligns the scores again (default: 1)")
         ->type_name("N")
         ->check(CLI::Range(1, 100).description(""));
-    command.add_option("--seed", arguments->options.seed, "Decides the lessons and their order (default: 0)")
+    command.add_option("--seed", arguments->options.seed, "Decides the examples and their order (default: 0)")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""));
     command.callback([arguments] { run_train(*arguments); });

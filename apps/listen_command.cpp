@@ -2,8 +2,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "audio/audio_reader.h"
 #include "commands.h"
-#include "formats/audio_reader.h"
 
 namespace earscore::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "earscore/server.h"
-#include "platform/child.h"
+#include "posix/child.h"
 #include "terminal.h"
 
 namespace earscore::cli {

@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "formats/text.h"
+#include "text/unicode.h"
 
 namespace earscore::cli {
 namespace {

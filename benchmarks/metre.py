@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 import numpy as np
 from counting import BEAT_WINDOW
@@ -83,7 +83,7 @@ def pianist(trial: Trial) -> None:
 
 
 def doubt(trial: Trial) -> None:
-    """Fits the weights of src/rhythm/doubt.cpp. Each piece weighs the same, and pop or simulated ones a quarter."""
+    """Fits the weights of core/metre/doubt.cpp. Each piece weighs the same, and pop or simulated ones a quarter."""
     features, wrong, weights = [], [], []
     for kind in KINDS:
         for piece in load_pieces(trial.pack / f"music/{kind}-validation.npz"):

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import mido
 import numpy as np
 from earscore_training.hearing.studio import load_instrument

@@ -16,12 +16,12 @@
 #include "earscore/collection.h"
 #include "earscore/evaluation.h"
 #include "earscore/explanation.h"
-#include "formats/text.h"
-#include "formats/wav.h"
 #include "pickling.h"
-#include "platform/installation.h"
-#include "platform/memory.h"
-#include "platform/scratch_file.h"
+#include "posix/installation.h"
+#include "posix/memory.h"
+#include "posix/scratch_file.h"
+#include "text/unicode.h"
+#include "wav/wav.h"
 
 namespace earscore {
 namespace {

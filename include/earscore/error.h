@@ -21,6 +21,9 @@ auto naming(const std::filesystem::path& file, const auto& work) {
     }
 }
 
+/// In bytes: of any file but a recording, and of what an archive unpacks to.
+inline constexpr std::size_t largest_file = 500'000'000;
+
 // For an input past the limits in performance.h.
 inline Error too_many_notes() { return Error{"holds more than two million notes"}; }
 inline Error too_long() { return Error{"lasts more than 12 hours"}; }

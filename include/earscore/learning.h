@@ -48,7 +48,7 @@ struct TrainOptions {
     std::filesystem::path start_from;  ///< a folder of models; empty for the installed ones
     DatasetOptions dataset;
     std::function<void(const std::string& line)> tell;
-    std::uint64_t seed = 0;  ///< decides the lessons and their order
+    std::uint64_t seed = 0;  ///< decides the examples and their order
 };
 
 /// Figures on the pieces that were set aside, against their own labels.

@@ -247,7 +247,7 @@ def test_a_midi_score_needs_its_notes_on_its_beats(earscore, tmp_path):
     assert [float(row["score_onset"]) for row in rows] == [step / 2 for step in range(48)]
 
 
-def test_the_seed_decides_the_lessons_and_performances_give_none(earscore, ffmpeg, lessons, audio, midi, tmp_path):
+def test_the_seed_decides_the_examples_and_performances_give_none(earscore, ffmpeg, lessons, audio, midi, tmp_path):
     ffmpeg("-i", audio, "-af", "aresample=48000,asetrate=53878", lessons / "minuet_higher.wav")
     shutil.copy(midi, lessons / "minuet_keys.mid")
     assert "minuet_keys: places and beats" in earscore("dataset", lessons, "-o", "set").stderr

@@ -1,5 +1,5 @@
-#include "formats/midi_reader.h"
 #include "fuzz.h"
+#include "midi/midi_reader.h"
 
 void fuzz(std::string_view bytes) {
     earscore::read_midi(bytes);

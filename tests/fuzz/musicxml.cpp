@@ -1,4 +1,4 @@
-#include "formats/printed_score.h"
 #include "fuzz.h"
+#include "musicxml/printed_score.h"
 
 void fuzz(std::string_view bytes) { earscore::unfold(earscore::read_musicxml(bytes)); }

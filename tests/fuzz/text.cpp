@@ -1,9 +1,9 @@
 #include <sstream>
 
+#include "audio/cut_files.h"
 #include "earscore/formats.h"
 #include "evaluation/table_annotation.h"
-#include "formats/cut_files.h"
-#include "formats/pitch_frames.h"
+#include "frames/pitch_frames.h"
 #include "fuzz.h"
 #include "learning/musicnet.h"
 

@@ -13,7 +13,7 @@
 
 #include "collection/recipe.h"
 #include "collection/record.h"
-#include "formats/text.h"
+#include "posix/read_file.h"
 
 namespace earscore {
 namespace {

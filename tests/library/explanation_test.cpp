@@ -5,8 +5,9 @@
 #include "explanation/influence.h"
 #include "explanation/omission.h"
 #include "explanation/perturbation.h"
+#include "inference/note_reading.h"
+#include "numeric/quantile.h"
 #include "pieces.h"
-#include "rhythm/note_reading.h"
 
 namespace earscore {
 namespace {

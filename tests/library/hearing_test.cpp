@@ -1,11 +1,13 @@
+#include <cmath>
 #include <map>
 #include <numbers>
 
+#include "audio/audio_reader.h"
 #include "earscore/evaluation.h"
-#include "formats/audio_reader.h"
 #include "hearing/filter_bank.h"
 #include "hearing/note_decoder.h"
 #include "hearing/one_line.h"
+#include "numeric/rounding.h"
 #include "pieces.h"
 #include "synthesis/acoustics.h"
 #include "synthesis/invented_instrument.h"

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "formats/midi_events.h"
-#include "formats/midi_reader.h"
-#include "music/instruments.h"
+#include "midi/midi_events.h"
+#include "midi/midi_reader.h"
+#include "model/instruments.h"
 #include "pieces.h"
 #include "sequence.h"
 

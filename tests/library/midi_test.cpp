@@ -1,25 +1,25 @@
-#include "formats/midi_events.h"
-#include "formats/midi_reader.h"
+#include "midi/midi_events.h"
+#include "midi/midi_reader.h"
 #include "pieces.h"
 
 namespace earscore {
 namespace {
 
-using Track = std::vector<int>;
+using TrackBytes = std::vector<int>;
 
-std::string midi_file(int type, int division, const std::vector<Track>& tracks) {
-    Track bytes{'M', 'T', 'h', 'd', 0, 0, 0, 6, 0, type, 0, count(tracks), division >> 8, division & 0xFF};
-    for (const Track& track : tracks) {
+std::string midi_file(int type, int division, const std::vector<TrackBytes>& tracks) {
+    TrackBytes bytes{'M', 'T', 'h', 'd', 0, 0, 0, 6, 0, type, 0, count(tracks), division >> 8, division & 0xFF};
+    for (const TrackBytes& track : tracks) {
         bytes.insert(bytes.end(), {'M', 'T', 'r', 'k', 0, 0, 0, count(track)});
         bytes.insert(bytes.end(), track.begin(), track.end());
     }
     return {bytes.begin(), bytes.end()};
 }
 
-const Track one_note{0, 0x90, 60, 80, 100, 0x80, 60, 0};
+const TrackBytes one_note{0, 0x90, 60, 80, 100, 0x80, 60, 0};
 
 TEST(MidiReader, ATempoInOneTrackTimesTheOthers) {
-    const Track conductor{50, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40};  // half as fast, from half a quarter on
+    const TrackBytes conductor{50, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40};  // half as fast, from half a quarter on
     EXPECT_DOUBLE_EQ(read_midi(midi_file(1, 100, {conductor, one_note})).performance.notes.at(0).offset, 0.75);
 }
 
@@ -49,8 +49,8 @@ TEST(MidiReader, ANoteNeverReleasedEndsAtItsKeysNextStrike) {
 }
 
 TEST(MidiReader, PianosAreOnePartOtherInstrumentsTheirOwnAndDrumsNone) {
-    const Track violin{0, 0xC1, 40, 0, 0x91, 76, 80, 100, 0x81, 76, 0};
-    const Track second_piano{0, 0x92, 48, 80, 100, 0x82, 48, 0};
+    const TrackBytes violin{0, 0xC1, 40, 0, 0x91, 76, 80, 100, 0x81, 76, 0};
+    const TrackBytes second_piano{0, 0x92, 48, 80, 100, 0x82, 48, 0};
     const Performance performance =
         read_midi(midi_file(1, 100, {violin, one_note, second_piano, {0, 0x99, 38, 80}})).performance;
     ASSERT_EQ(performance.parts.size(), 2U);

@@ -1,4 +1,4 @@
-#include "music/steady_path.h"
+#include "numeric/steady_path.h"
 #include "pieces.h"
 
 namespace earscore {

@@ -1,4 +1,4 @@
-#include "formats/names.h"
+#include "model/names.h"
 #include "pieces.h"
 
 namespace earscore {

@@ -1,7 +1,7 @@
 #include "pieces.h"
 
-#include "formats/midi_reader.h"
-#include "formats/text.h"
+#include "midi/midi_reader.h"
+#include "posix/read_file.h"
 
 namespace earscore {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "earscore/transcribe.h"
-#include "synthesis/random.h"
+#include "numeric/random.h"
 
 namespace earscore {
 

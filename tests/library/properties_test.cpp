@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "formats/midi_reader.h"
+#include "midi/midi_reader.h"
 #include "pieces.h"
 
 namespace earscore {

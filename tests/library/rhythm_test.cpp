@@ -1,13 +1,18 @@
 #include "earscore/rhythm.h"
 
-#include "music/statistics.h"
+#include <cmath>
+
+#include "inference/note_reading.h"
+#include "metre/beat_tracking.h"
+#include "metre/metrical_level.h"
+#include "metre/returning_passages.h"
+#include "metre/swing_feel.h"
+#include "metre/true_grid.h"
+#include "numeric/indices.h"
+#include "numeric/rounding.h"
 #include "pieces.h"
-#include "rhythm/beat_tracking.h"
-#include "rhythm/metrical_level.h"
-#include "rhythm/note_reading.h"
-#include "rhythm/returning_passages.h"
-#include "rhythm/swing.h"
-#include "rhythm/true_grid.h"
+#include "quantising/swing.h"
+#include "voicing/hands.h"
 
 namespace earscore {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "formats/printed_score.h"
-#include "formats/text.h"
+#include "musicxml/printed_score.h"
 #include "pieces.h"
+#include "posix/read_file.h"
 
 namespace earscore {
 namespace {

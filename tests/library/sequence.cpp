@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "pieces.h"
-#include "platform/scratch_file.h"
+#include "posix/scratch_file.h"
 
 namespace earscore {
 namespace {

@@ -1,6 +1,6 @@
 // A sequenced file keeps its bars, tempi, keys and lengths.
 
-#include "formats/midi_reader.h"
+#include "midi/midi_reader.h"
 #include "pieces.h"
 #include "sequence.h"
 

@@ -1,6 +1,7 @@
+#include <cmath>
 #include <numeric>
 
-#include "music/statistics.h"
+#include "numeric/indices.h"
 #include "pieces.h"
 #include "simulation/aligned_playing.h"
 #include "simulation/fingerprint.h"

@@ -9,7 +9,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "music/table.h"
+#include "numeric/table.h"
 
 namespace earscore::binding {
 
@@ -18,15 +18,15 @@ namespace nb = nanobind;
 using Floats = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
 using Rows = nb::ndarray<const double, nb::ndim<2>, nb::device::cpu>;
 
-/// A row of a batch, which the caller owns and a lesson is written into.
+/// A row of a batch, which the caller owns and an example is written into.
 using Slot = nb::ndarray<float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
-inline void fill(const Slot& features, const Slot& targets, const auto& lesson) {
-    if (features.size() != lesson.features.values().size() || targets.size() != lesson.targets.values().size())
-        throw std::invalid_argument("the arrays do not have the lesson's shape");
-    std::ranges::copy(lesson.features.values(), features.data());
-    std::ranges::copy(lesson.targets.values(), targets.data());
+inline void fill(const Slot& features, const Slot& targets, const auto& example) {
+    if (features.size() != example.features.values().size() || targets.size() != example.targets.values().size())
+        throw std::invalid_argument("the arrays do not have the example's shape");
+    std::ranges::copy(example.features.values(), features.data());
+    std::ranges::copy(example.targets.values(), targets.data());
 }
 
 inline std::span<const float> view(const Floats& array) { return {array.data(), array.size()}; }

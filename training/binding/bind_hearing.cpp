@@ -2,11 +2,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
+#include "augmentation/studio.h"
 #include "earscore/evaluation.h"
 #include "hearing/filter_bank.h"
 #include "hearing/note_decoder.h"
 #include "synthesis/invented_instrument.h"
-#include "synthesis/studio.h"
 
 namespace earscore::binding {
 namespace {
@@ -52,15 +52,15 @@ void bind_hearing(nb::module_& module) {
                  studio.recordings.push_back({to_sound(audio), performance});
              })
         .def(
-            "synthetic_lesson",
+            "synthetic_example",
             [](const Studio& studio, std::uint64_t seed, const Slot& features, const Slot& targets) {
-                fill(features, targets, studio.synthetic_lesson(seed, static_cast<int>(features.shape(0))));
+                fill(features, targets, studio.synthetic_example(seed, static_cast<int>(features.shape(0))));
             },
             WithoutGil())
         .def(
-            "recorded_lesson",
+            "recorded_example",
             [](const Studio& studio, std::uint64_t seed, const Slot& features, const Slot& targets) {
-                fill(features, targets, studio.recorded_lesson(seed, static_cast<int>(features.shape(0))));
+                fill(features, targets, studio.recorded_example(seed, static_cast<int>(features.shape(0))));
             },
             WithoutGil());
 

@@ -5,9 +5,9 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
-#include "formats/audio_reader.h"
-#include "formats/midi_reader.h"
-#include "rhythm/beat_tracking.h"
+#include "audio/audio_reader.h"
+#include "metre/beat_tracking.h"
+#include "midi/midi_reader.h"
 #include "simulation/aligned_playing.h"
 #include "simulation/fingerprint.h"
 

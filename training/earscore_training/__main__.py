@@ -29,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         budget.add_argument("--steps", type=int, default=0, help="or a number of steps")
         command.add_argument("--start-from", type=Path, help="fine-tune this checkpoint, or beats.onnx or notes.onnx")
         command.add_argument("--rate", type=float, default=3e-3)
-        command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make lessons")
+        command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make examples")
         if name == "hearing":
             command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
         else:

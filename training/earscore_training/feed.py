@@ -1,4 +1,4 @@
-"""Batches of lessons, made on every core while the network learns."""
+"""Batches of examples, made on every core while the network learns."""
 
 import random
 from collections import deque
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 Floats = NDArray[np.float32]
-Teacher = Callable[[int, Floats, Floats], None]  # writes the lesson with a seed into its features and targets
+Teacher = Callable[[int, Floats, Floats], None]  # writes the example with a seed into its features and targets
 Batch = tuple[Tensor, Tensor]
 REMEMBERED = 200  # batches
 

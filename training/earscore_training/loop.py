@@ -22,7 +22,7 @@ class Run:
     start_from: Path | None  # weights or another run's checkpoint, to fine-tune
     minutes: float
     rate: float
-    threads: int  # that make lessons
+    threads: int  # that make examples
     device: torch.device
     steps: int = 0  # the budget in place of the minutes, for a run that does not depend on the machine's speed
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 import soundfile
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The Python half of `earscore train`: fine-tunes the hearing network on the lessons that come on standard input."""
+"""The Python half of `earscore train`: fine-tunes the hearing network on the examples that come on standard input."""
 
 import copy
 import random
@@ -17,7 +17,7 @@ from .network import KEYS, HearingNetwork
 RATE = 6e-4
 
 
-def _read_lesson(_seed: int, features: Floats, targets: Floats) -> None:
+def _read_example(_seed: int, features: Floats, targets: Floats) -> None:
     for array in (features, targets):
         if sys.stdin.buffer.readinto(array.data.cast("B")) < array.nbytes:  # type: ignore[union-attr]
             sys.exit(1)  # earscore was stopped
@@ -32,7 +32,7 @@ def main() -> None:
     network.load_state_dict(torch.load(weights, "cpu")["network"])
     teacher = copy.deepcopy(network).to(run.device).eval()
     network.freeze_statistics()
-    course = hearing_course(network, run, _read_lesson, int(frames), lambda: "")
+    course = hearing_course(network, run, _read_example, int(frames), lambda: "")
 
     def losses(features: Tensor, targets: Tensor) -> dict[str, Tensor]:
         """A score says nothing of key releases, velocities or the pedal, so there the network keeps its old answers."""

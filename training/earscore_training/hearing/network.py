@@ -8,7 +8,7 @@ SEMITONES, CHANNELS, KEYS = 100, 12, 88
 FIRST_KEY = 1  # the filter bank starts a semitone below the keyboard
 PARTIALS = (-12, 0, 12, 19, 24, 28, 31, 34, 36, 38, 40)  # semitones above a key
 FRONT, WIDTH, NARROW = 32, 64, 16
-# With the pedal's head, `context_frames` in src/hearing/ must cover their sum.
+# With the pedal's head, `context_frames` in core/hearing/ must cover their sum.
 DILATIONS = (1, 1, 2, 4, 8, 1, 2, 4, 6, 1)
 
 
@@ -102,7 +102,7 @@ class HearingNetwork(nn.Module):
         return keys.float().transpose(1, 2), self.pedal[-1](pedal[..., 0].transpose(1, 2))[..., 0].float()
 
     def forward(self, features: Tensor) -> Tensor:
-        """From (clips, frames, 1200) to the rows of src/hearing/activations.h."""
+        """From (clips, frames, 1200) to the rows of core/hearing/activations.h."""
         keys, pedal = self.logits(features)
         heads = keys.flatten(2)
         return torch.cat([heads[..., : 3 * KEYS].sigmoid(), heads[..., 3 * KEYS :], pedal[..., None].sigmoid()], 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 
 from ..pack import HAND, NO_PEDAL, Audio, load_clips, load_pieces

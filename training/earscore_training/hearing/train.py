@@ -1,8 +1,8 @@
-"""Trains the hearing network on lessons that the studio makes as it goes."""
+"""Trains the hearing network on examples that the studio makes as it goes."""
 
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 import torch
 
@@ -42,7 +42,7 @@ def train_hearing(run: Run, pack: Path, recorded_share: float, out: Path) -> Non
 
     def teach(seed: int, features: Audio, targets: Audio) -> None:
         is_recorded = np.random.default_rng(seed).random() < recorded_share
-        (studio.recorded_lesson if is_recorded else studio.synthetic_lesson)(seed, features, targets)
+        (studio.recorded_example if is_recorded else studio.synthetic_example)(seed, features, targets)
 
     if run.on_gpu:
         network.compile_for_training()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 import numpy as np
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 import numpy as np
 
@@ -65,6 +65,6 @@ def build_pack(shared: Path, data: Path, pack: Path) -> None:
             jobs.append(pool.submit(_pack_sound, audio, folder, 0.45))
         for job in jobs:
             job.result()
-    # For building the lessons on a machine without the project's libraries.
+    # For building the examples on a machine without the project's libraries.
     shutil.copytree("/usr/include/kissfft", pack / "kissfft", dirs_exist_ok=True)
     shutil.copy(min(Path("/usr/lib").glob("*/libkissfft-float.so.*")), pack / "kissfft")

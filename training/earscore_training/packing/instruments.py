@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 import numpy as np
 

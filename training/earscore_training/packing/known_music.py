@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 
 from .tables import read_table

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 
 from ..pack import Piece, load_pieces, save_pieces

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import _sources
 import numpy as np
 

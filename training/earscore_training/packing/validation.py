@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 
 from ..pack import ONSET, POSITION, Piece, load_pieces, save_pieces

@@ -85,5 +85,5 @@ class SequenceNetwork(nn.Module):
         return list(logits.float().transpose(0, 1).split(self.head_sizes, -1))
 
     def forward(self, features: Tensor) -> Tensor:
-        """To probabilities, in the rows of src/rhythm/vocabulary.h."""
+        """To probabilities, in the rows of core/inference/vocabulary.h."""
         return torch.cat([logits.softmax(-1) for logits in self.logits(features)], -1)

@@ -1,8 +1,8 @@
-"""Learns from real performances how the simulated pianist plays. src/simulation/interpretation.h has the quantities."""
+"""Learns from real performances how the simulated pianist plays. training/simulation/interpretation.h has the quantities."""
 
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 import torch
 from torch import Tensor, nn

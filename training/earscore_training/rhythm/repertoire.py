@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 
 from ..pack import load_pieces
 from .pianist import load_schooling

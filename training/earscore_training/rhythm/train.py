@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 import torch
 from torch import Tensor

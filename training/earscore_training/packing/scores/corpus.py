@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hashlib import sha1
 from pathlib import Path
 
-import _lessons as core
+import _examples as core
 import numpy as np
 
 from ...pack import NO_PEDAL

@@ -1,0 +1,87 @@
+#include "engraving/verovio/page_heads.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <pugixml.hpp>
+#include <sstream>
+#include <vector>
+
+#include "engraving/engraver.h"
+#include "engraving/verovio/fonts.h"
+#include "text/ascii.h"
+#include "text/unicode.h"
+
+namespace earscore {
+namespace {
+
+constexpr int text_width = units_a_tenth * (page_width - left_margin - other_margins);
+
+/// Lines are added upward, into the margin, so there is room for more only if they are smaller.
+struct TitleStyle {
+    int size;
+    std::size_t most_lines;
+};
+constexpr std::array<TitleStyle, 5> title_styles{{{540, 1}, {470, 1}, {400, 2}, {300, 3}, {230, 4}}};
+constexpr std::size_t surely_fitting_bytes = 30;  // which saves loading the fonts
+constexpr std::size_t most_measured_bytes = 4000;
+
+/// The head's contents, within the page.
+std::string_view head_of(std::string_view page) {
+    const std::size_t from = page.find('>', page.find(R"(class="pgHead)")) + 1;
+    return page.substr(from, from == 0 ? 0 : page.find("</g>", from) - from);
+}
+
+/// Text grows with the page for as long as the margin that it stands in does.
+double text_scale(double scale) { return std::min(scale, 1.0 * widest_margin / other_margins); }
+
+void set_head(std::string& page, const std::vector<std::string>& lines, int size, int baseline, double scale) {
+    const double middle =
+        units_a_tenth *
+        (scale * page_width - std::min(scale * left_margin, 1.0 * widest_margin) - text_scale(scale) * other_margins) /
+        2;
+    const double height = size * text_scale(scale);
+    pugi::xml_document head;
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+        pugi::xml_node text = head.append_child("text");
+        text.append_attribute("x") = static_cast<int>(middle);
+        text.append_attribute("y") =
+            baseline - static_cast<int>(1.15 * height * static_cast<double>(lines.size() - 1 - line));
+        text.append_attribute("text-anchor") = "middle";
+        text.append_attribute("font-size") = fmt::format("{:.0f}px", height).c_str();
+        text.text() = std::string(trimmed(lines[line], " ")).c_str();
+    }
+    std::ostringstream markup;
+    head.save(markup, "", pugi::format_raw | pugi::format_no_declaration);
+    if (const std::string_view old = head_of(page); !old.empty())
+        page.replace(old.data() - page.data(), old.size(), markup.view());
+}
+
+}  // namespace
+
+void fit_title(std::string& page, double scale) {
+    pugi::xml_document head;
+    head.load_string(std::string(head_of(page)).c_str());
+    const pugi::xpath_node_set words = head.select_nodes("//tspan/text()");
+    if (words.size() != 1) return;  // another program's score, with a head of its own design
+    const std::string title = clean_text(std::string_view(words[0].node().value()).substr(0, most_measured_bytes));
+    const int baseline = head.select_node("//@y").attribute().as_int();
+    for (const auto& [size, most_lines] : title_styles) {
+        std::vector<std::string> lines = title.size() <= surely_fitting_bytes
+                                             ? std::vector{title}
+                                             : broken_into_lines(title, 1.0 * text_width / size);
+        if (lines.size() > most_lines) {
+            if (size != title_styles.back().size) continue;
+            lines.resize(most_lines);
+            lines.back() += "…";
+        }
+        return set_head(page, lines, size, baseline, scale);
+    }
+}
+
+void number_page(std::string& page, std::size_t number, double scale) {
+    set_head(page, {fmt::format("– {} –", number)}, 288, 195, scale);
+}
+
+}  // namespace earscore

@@ -1,0 +1,28 @@
+#include "earscore/models.h"
+
+#include "earscore/error.h"
+#include "hearing/activations.h"
+#include "inference/vocabulary.h"
+#include "posix/installation.h"
+#include "runtime/openvino_network.h"
+
+namespace earscore {
+
+Models::Models() : Models(data_folder() / "models") {}
+
+Models::Models(const std::filesystem::path& folder) {
+    using Precision = OpenVinoNetwork::Precision;
+    int own = 0;
+    const auto network = [&](const char* name, Precision precision, int width) {
+        const bool is_there = std::filesystem::exists(folder / name);
+        own += is_there ? 1 : 0;
+        return std::make_shared<const OpenVinoNetwork>((is_there ? folder : data_folder() / "models") / name, precision,
+                                                       width);
+    };
+    hearing_ = network("hearing.onnx", Precision::fastest, activation_width);
+    beats_ = network("beats.onnx", Precision::exact, beat_heads::all.back().end());
+    notes_ = network("notes.onnx", Precision::exact, note_heads::all.back().end());
+    if (own == 0) throw Error("the folder " + folder.string() + " holds no hearing.onnx, beats.onnx or notes.onnx");
+}
+
+}  // namespace earscore

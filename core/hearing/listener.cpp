@@ -1,0 +1,141 @@
+#include <array>
+#include <deque>
+#include <future>
+#include <utility>
+
+#include "earscore/hearing.h"
+#include "hearing/filter_bank.h"
+#include "hearing/note_decoder.h"
+#include "inference/network.h"
+#include "numeric/indices.h"
+
+namespace earscore {
+namespace {
+
+constexpr int context_frames = 36;  // how far the network sees each way
+constexpr int chunk_frames = 312;
+// OpenVINO prepares its kernels anew for each length that it has not met, so there are only a few.
+constexpr std::array live_chunks{chunk_frames, 40, 5};
+constexpr int last_chunk_step = 6;
+// Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
+constexpr int silence_before = 6;
+constexpr int silence_after = 4;
+constexpr int most_threads = 8;  // that one filter bank can feed; each more would only hold a copy of the network
+
+}  // namespace
+
+struct Listener::State {
+    struct Chunk {
+        Spectrogram sound;  // with its context
+        int lead = 0;
+        int frames = 0;
+        std::future<Table> activations;
+    };
+
+    State(Models models, const HearingOptions& options, HearingObserver observer)
+        : models(std::move(models)),
+          threads(options.live
+                      ? 1
+                      : std::min(most_threads, options.threads > 0 ? options.threads : this->models.hearing().cores())),
+          live(options.live),
+          observer(std::move(observer)),
+          decoder(options, this->observer.struck, this->observer.ended) {}
+
+    int frames_waiting() const { return waiting.features.rows() - lead; }
+
+    void add_silence(int frames) {
+        waiting.features.append(Table(frames, waiting.features.width()).values());
+        waiting.levels.resize(waiting.levels.size() + frames);
+        waiting.music_levels.resize(waiting.levels.size());
+    }
+
+    /// Runs the network on so many frames, with `trail` more after them as their context.
+    void start_chunk(int frames, int trail) {
+        if (count(running) >= threads) decode_oldest();
+        Chunk& chunk = running.emplace_back(Chunk{.lead = lead, .frames = frames});
+        chunk.sound.features.append(waiting.features.slice(0, lead + frames + trail));
+        chunk.sound.levels = waiting.levels;
+        chunk.sound.music_levels = waiting.music_levels;
+        chunk.activations = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
+                                       [this, &chunk] { return models.hearing().run(chunk.sound.features); });
+        const int spent = std::max(0, lead + frames - context_frames);
+        waiting.features.drop_first(spent);
+        waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
+        waiting.music_levels.erase(waiting.music_levels.begin(), waiting.music_levels.begin() + spent);
+        lead += frames - spent;
+        frames_started += frames;
+    }
+
+    void start_chunks(int length) {
+        while (frames_waiting() >= length + context_frames) start_chunk(length, context_frames);
+    }
+
+    void decode_oldest() {
+        Chunk& chunk = running.front();
+        const Table activations = chunk.activations.get();
+        for (int frame = chunk.lead; frame < chunk.lead + chunk.frames; ++frame, ++frames_decoded) {
+            const auto head = [&](Head name) { return activations[frame].subspan(column(name, 0), piano_keys); };
+            if (observer.frame) {
+                observer.frame({frame_time(frames_decoded), head(Head::onset), head(Head::held), head(Head::sounding),
+                                chunk.sound.spectrum(frame)});
+            }
+            decoder.push(activations[frame], chunk.sound.levels[frame], chunk.sound.music_levels[frame]);
+        }
+        running.pop_front();
+    }
+
+    void decode_all() {
+        while (!running.empty()) decode_oldest();
+    }
+
+    Models models;
+    int threads;
+    bool live;
+    HearingObserver observer;
+    FilterBank bank;
+    Spectrogram waiting;
+    int lead = silence_before;  // the first frames of `waiting`, which are only context
+    std::int64_t frames_started = 0;
+    bool has_begun = false;
+    NoteDecoder decoder;
+    double frames_decoded = 0;
+    std::deque<Chunk> running;
+};
+
+Listener::Listener(const Models& models, const HearingOptions& options, HearingObserver observer)
+    : state_(std::make_unique<State>(models, options, std::move(observer))) {}
+
+double Listener::tuning() const { return state_->bank.tuning(); }
+
+Listener::~Listener() = default;
+
+void Listener::push(std::span<const float> samples) {
+    for (std::size_t at = 0; at < samples.size(); at += hearing_rate) {
+        const auto second = samples.subspan(at, std::min<std::size_t>(hearing_rate, samples.size() - at));
+        std::vector<float> sound(second.begin(), second.end());
+        std::ranges::replace_if(sound, [](float sample) { return !(std::abs(sample) < 1e12F); }, 0);  // NaN too
+        // The silence goes through the filter bank, or an attack on the first sample would be heard two frames late.
+        if (!std::exchange(state_->has_begun, true))
+            sound.insert(sound.begin(), std::size_t{silence_before} * samples_per_frame, float{sound.front()});
+        state_->bank.push(sound, state_->waiting);
+        state_->start_chunks(chunk_frames);
+    }
+    if (!state_->live) return;
+    for (const int length : live_chunks) state_->start_chunks(length);
+    state_->decode_all();
+}
+
+Performance Listener::finish() {
+    state_->bank.finish(state_->waiting);
+    if (const int rest = state_->frames_waiting(); rest > 0) {
+        // The silence depends on the whole length alone, so that the notes do not depend on the chunks.
+        const auto beyond_a_step = static_cast<int>((state_->frames_started + rest + silence_after) % last_chunk_step);
+        const int trail = silence_after + modulo(-beyond_a_step, last_chunk_step);
+        state_->add_silence(trail);
+        state_->start_chunk(rest, trail);
+    }
+    state_->decode_all();
+    return state_->decoder.finish();
+}
+
+}  // namespace earscore

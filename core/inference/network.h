@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "numeric/table.h"
+
+namespace earscore {
+
+/// A trained network, from rows of features to as many rows of outputs. A back end runs it on the calling thread.
+/// Several threads may run it at once.
+class Network {
+public:
+    virtual ~Network() = default;
+
+    /// `features` holds `sequences` sequences of one length, one after another, and so does the result.
+    virtual Table run(const Table& features, int sequences = 1) const = 0;
+
+    /// How many runs can go side by side without waiting for each other.
+    virtual int cores() const = 0;
+
+    /// Where its weights come from.
+    virtual const std::filesystem::path& file() const = 0;
+
+    /// Reads and compiles the weights, unless that is done.
+    virtual void load() const = 0;
+
+    /// Frees all but `kept` of the compiled copies that are not running, with their working memory. A run that finds
+    /// none compiles one again.
+    virtual void unload(std::size_t kept = 0) const = 0;
+};
+
+}  // namespace earscore

@@ -1,0 +1,129 @@
+#include "metre/beat_evidence.h"
+
+#include <cmath>
+
+#include "metre/metre_votes.h"
+#include "numeric/indices.h"
+
+namespace earscore {
+namespace {
+
+// Chosen on the validation set.
+constexpr double period_weight = 0.35;
+constexpr double place_weight = 0.5;
+constexpr double phase_blur = 0.7;  // classes: how far playing strays from the written phase
+
+constexpr double silent_beat_cost = 0.3;
+constexpr float least_probability = 0.005F;
+
+constexpr int phase_steps = 2 * phase_count;
+
+std::array<float, phase_steps + 1> phase_scores(std::span<const float> phases) {
+    static const auto kernel = [] {
+        std::array<float, phase_steps> weights{};
+        for (int step = 0; step < phase_steps; ++step) {
+            const double distance = std::remainder(step, phase_steps) / 2 / phase_blur;
+            weights.at(step) =
+                static_cast<float>(std::exp(-distance * distance / 2) + 0.1 * std::exp(-distance * distance / 18));
+        }
+        return weights;
+    }();
+    std::array<float, phase_steps + 1> scores{};
+    for (int step = 0; step <= phase_steps; ++step) {
+        float sum = least_probability;
+        for (int phase = 0; phase < phase_count; ++phase)
+            sum += phases[phase] * kernel[(step + phase_steps - 2 * phase) % phase_steps];
+        scores.at(step) = std::log(sum);
+    }
+    return scores;
+}
+
+double interpolate(std::span<const float> values, double at) {
+    const int below = std::min(static_cast<int>(at), count(values) - 2);
+    return values[below] + (at - below) * (values[below + 1] - values[below]);
+}
+
+/// The periods from the first to the last that the network gives any chance.
+std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
+    const auto plausible = [](float probability) { return probability > 0.004F; };
+    const auto first = std::ranges::find_if(periods, plausible) - periods.begin();
+    const auto last = periods.rend() - std::find_if(periods.rbegin(), periods.rend(), plausible);
+    return {period_of_class(static_cast<double>(first) - 1), period_of_class(static_cast<double>(last))};
+}
+
+}  // namespace
+
+BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
+    : pulse_(terms.pulse),
+      phases_(0, phase_steps + 1),
+      periods_(count(chords), period_count),
+      places_(count(chords), places) {
+    for (int chord = 0; chord < count(chords); ++chord) {
+        times_.push_back(chords[chord].time);
+        phases_.append(phase_scores(beat_heads::phase.of(heads[chord])));
+        const auto periods = beat_heads::period.of(heads[chord]);
+        std::ranges::transform(periods, periods_[chord].begin(),
+                               [](float probability) { return std::log(probability + 0.001F); });
+        ranges_.push_back(plausible_periods(periods));
+        const int beats = terms.signatures[chord].beats();
+        for (int place = 0; place < std::min(beats, places); ++place) {
+            places_[chord][place] = static_cast<float>(
+                earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place));
+        }
+        if (pulse_)
+            ranges_.back() = {pulse_->periods[chord] / 1.4,
+                              std::max(ranges_.back().second, pulse_->periods[chord] * 1.3)};
+        if (terms.periods.empty()) continue;
+        const Seconds period = terms.periods[chord];
+        for (int i = 0; i < period_count; ++i) {
+            periods_[chord][i] -= static_cast<float>(
+                std::min(20.0, 40 * std::max(0.0, std::abs(std::log(period_of_class(i) / period)) - 0.35)));
+        }
+        ranges_.back() = {std::min(ranges_.back().first, period / 1.3), std::max(ranges_.back().second, period * 1.3)};
+        if (terms.is_strict) ranges_.back() = {period / 1.3, period * 1.3};
+    }
+    // The chords of a quick run say much the same, so each counts for less.
+    for (const Seconds length : chord_lengths(chords))
+        weights_.push_back(static_cast<float>(std::pow(std::min(length, 0.5) / 0.2, 0.3)));
+    if (const Hints& hints = terms.hints; hints.pickup) {
+        const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
+        for (int step = 0; step <= phase_steps; ++step)
+            phases_[0][step] = static_cast<float>(-10 * std::abs(step - phase));
+    }
+}
+
+double BeatEvidence::timing_score(const BeatSpan& beat) const {
+    const Seconds length = beat.end - beat.start;
+    const double period = period_class(length);
+    if (beat.first == beat.last) {  // silent: it keeps the tempo of the chords on either side
+        const auto fit = [&](int chord) {
+            const auto scores = periods_[std::clamp(chord, 0, periods_.rows() - 1)];
+            return interpolate(scores, period) - std::ranges::max(scores);
+        };
+        return period_weight * std::max(fit(beat.first - 1), fit(beat.first)) - silent_beat_cost;
+    }
+    double score = 0;
+    for (int chord = beat.first; chord < beat.last; ++chord) {
+        const double phase = std::clamp((times_[chord] - beat.start) / length, 0.0, 1.0);
+        score += weights_[chord] * (interpolate(phases_[chord], phase * phase_steps) +
+                                    period_weight * interpolate(periods_[chord], period));
+    }
+    return score;
+}
+
+double BeatEvidence::pulse_score(const BeatSpan& beat) const {
+    if (!pulse_) return 0;
+    constexpr double freedom = 4;  // degrees, of Student's distribution: even a steady player may stop or slow down
+    const Seconds usual = pulse_->periods[std::min(beat.first, count(times_) - 1)];
+    const double distance = std::log((beat.end - beat.start) / usual) / pulse_->deviation;
+    return -(freedom + 1) / 2 * std::log1p(distance * distance / freedom);
+}
+
+double BeatEvidence::place_score(const BeatSpan& beat, int place) const {
+    double score = 0;
+    for (int chord = beat.first; chord < beat.last; ++chord)
+        score += weights_[chord] * places_[chord][std::min(place, places - 1)];
+    return place_weight * score;
+}
+
+}  // namespace earscore

@@ -1,0 +1,60 @@
+#pragma once
+
+// The beat network's output, arranged so that a proposed beat can be scored quickly.
+
+#include <utility>
+#include <vector>
+
+#include "earscore/hints.h"
+#include "model/chords.h"
+#include "numeric/table.h"
+
+namespace earscore {
+
+/// A proposed beat: from one time to another, holding the chords from `first` up to `last`.
+struct BeatSpan {
+    Seconds start = 0;
+    Seconds end = 0;
+    int first = 0;
+    int last = 0;
+};
+
+/// A tempo that the playing keeps to closely.
+struct Pulse {
+    std::vector<Seconds> periods;  ///< one for each chord
+    double deviation = 0;          ///< of a beat's length from it, as a logarithm
+};
+
+/// What the beats must keep to.
+struct BeatTerms {
+    const Hints& hints;                     ///< its taps, pickup and time signature; not its tempo
+    std::vector<TimeSignature> signatures;  ///< one for each chord
+    std::vector<Seconds> periods;           ///< likewise, if a tempo is hinted: rubato may stray a third from each
+    bool is_strict = false;                 ///< no beat may stray further
+    std::optional<Pulse> pulse;
+};
+
+class BeatEvidence {
+public:
+    BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms);
+
+    /// For the chords' phases and the beat's length.
+    double timing_score(const BeatSpan& beat) const;
+    /// For keeping to the pulse, if there is one.
+    double pulse_score(const BeatSpan& beat) const;
+    /// For the beat's place in the bar.
+    double place_score(const BeatSpan& beat, int place) const;
+    /// The shortest and longest beat worth trying near a chord.
+    std::pair<Seconds, Seconds> period_range(int chord) const { return ranges_[chord]; }
+
+private:
+    static constexpr int places = 7;
+
+    const std::optional<Pulse>& pulse_;
+    std::vector<Seconds> times_;
+    std::vector<float> weights_;
+    Table phases_, periods_, places_;  // log-probabilities
+    std::vector<std::pair<Seconds, Seconds>> ranges_;
+};
+
+}  // namespace earscore

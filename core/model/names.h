@@ -1,0 +1,44 @@
+#pragma once
+
+// The words and numbers that JSON and TSV files use for things.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "earscore/error.h"
+#include "earscore/transcription.h"
+#include "text/ascii.h"
+#include "text/unicode.h"
+
+namespace earscore {
+
+constexpr std::array<std::string_view, 2> names_of(Hand) { return {"right", "left"}; }
+constexpr std::array<std::string_view, 3> names_of(Role) { return {"principal", "grace", "ornament"}; }
+constexpr std::array<std::string_view, 4> names_of(Ornament) {
+    return {"none", "trill", "mordent", "inverted-mordent"};
+}
+
+std::string name_of(auto value) { return std::string(names_of(value).at(static_cast<std::size_t>(value))); }
+
+template <class Enum>
+Enum named(std::string_view name) {
+    const auto names = names_of(Enum{});
+    const auto found = std::ranges::find(names, lower_case(name));
+    if (found == names.end()) {
+        throw Error("\"" + clean_text(name.substr(0, 40)) + "\" is not a word such as \"" + std::string(names[0]) +
+                    "\" or \"" + std::string(names[1]) + "\"");
+    }
+    return static_cast<Enum>(found - names.begin());
+}
+
+/// "3", "-1/2".
+std::string to_string(Fraction fraction);
+Fraction fraction_named(std::string_view text);
+
+/// The spelling in a name such as "Bb4" or "F##", if it is one.
+std::optional<int> spelling_named(std::string_view name);
+
+}  // namespace earscore

@@ -1,0 +1,102 @@
+#include "earscore/settings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "text/ascii.h"
+#include "text/numbers.h"
+#include "text/unicode.h"
+
+namespace earscore {
+namespace {
+
+using Text = std::string_view;
+
+bool parse_switch(Text text) {
+    const std::string word = lower_case(text);
+    if (word != "true" && word != "false") throw Error("\"" + std::string(text) + "\" is not true or false");
+    return word == "true";
+}
+
+double parse_share(Text text) {
+    const std::optional<double> share = to_number(text);
+    if (!share || *share < 0 || *share > 1) throw Error("\"" + std::string(text) + "\" is not a number from 0 to 1");
+    return *share;
+}
+
+template <auto member, auto parse>
+void set_hint(Settings& settings, Text text) {
+    settings.transcribe.hints.*member = parse(text);
+}
+
+template <auto member, auto parse>
+void set_hearing(Settings& settings, Text text) {
+    settings.transcribe.hearing.*member = parse(text);
+}
+
+template <auto member, auto parse>
+void set(Settings& settings, Text text) {
+    settings.transcribe.*member = parse(text);
+}
+
+constexpr auto options = std::to_array<Option>({
+    {"title", "TEXT", "Options", "The title (default: the file's name)", set<&TranscribeOptions::title, clean_text>},
+    {"quantize", "", "Options", "Give MIDI output the score's times, not the performed ones",
+     [](Settings& settings, Text text) {
+         settings.output.timing = parse_switch(text) ? MidiTiming::written : MidiTiming::performed;
+     }},
+    {"chord-symbols", "", "Options", "Write chord symbols above the staff",
+     [](Settings& settings, Text text) { settings.output.notation.chord_symbols = parse_switch(text); }},
+    {"time-signature", "3/4", "Hints", "The metre: 3/4, 6/8, C, cut",
+     set_hint<&Hints::time_signature, parse_time_signature>},
+    {"tempo", "BPM", "Hints", "Roughly, in the signature's beats a minute", set_hint<&Hints::tempo, parse_tempo>},
+    {"key", "KEY", "Hints", "Bb, f#m, \"E flat major\"", set_hint<&Hints::key, parse_key>},
+    {"pickup", "BEATS", "Hints", "From the first note to the first bar line: 0, 1, 1/2",
+     set_hint<&Hints::pickup, parse_beats>},
+    {"shortest", "16", "Hints", "The shortest note value: 4, 8, 16, 32, 64",
+     set_hint<&Hints::shortest, parse_note_value>},
+    {"tuplets", "LIST", "Hints", "Those allowed: none, 3, 3,5 or all", set_hint<&Hints::tuplets, parse_tuplets>},
+    {"swing", "on|off", "Hints", "Write long-short pairs as even eighths under \"Swing\", or as they sound",
+     set_hint<&Hints::swing, parse_swing>},
+    {"split", "PITCH", "Hints", "Give the right hand this pitch and all above: C4, 60",
+     set_hint<&Hints::split, parse_pitch>},
+    {"instrument", "NAME", "Hints", "Listen and write for violin, flute, guitar, voice...",
+     set_hint<&Hints::instrument, parse_instrument>},
+    {"from", "TIME", "Hints", "Start here: 90 or 1:30", set<&TranscribeOptions::from, parse_time>},
+    {"to", "TIME", "Hints", "Stop here", set<&TranscribeOptions::to, parse_time>},
+    {"sensitivity", "SHARE", "Recordings", "From 0 to 1: higher finds more quiet notes (default: 0.5)",
+     set_hearing<&HearingOptions::sensitivity, parse_share>},
+    {"lowest", "PITCH", "Recordings", "Leave out notes below this: E2, 40",
+     set_hearing<&HearingOptions::lowest_pitch, parse_pitch>},
+    {"highest", "PITCH", "Recordings", "Leave out notes above this",
+     set_hearing<&HearingOptions::highest_pitch, parse_pitch>},
+    {"min-length", "SECONDS", "Recordings", "Leave out notes that sound for less",
+     set_hearing<&HearingOptions::shortest_note, parse_time>},
+    {"pitch-bends", "", "Options", "Hear a recording as one line, and keep its vibrato and slides as pitch bends",
+     set<&TranscribeOptions::pitch_bends, parse_switch>},
+});
+
+}  // namespace
+
+std::span<const Option> transcription_options() { return options; }
+
+void set_option(Settings& settings, std::string_view name, std::string_view text) {
+    const auto* option = std::ranges::find(options, name, &Option::name);
+    if (option == options.end()) throw Error("\"" + std::string(name) + "\" is not an option");
+    try {
+        option->set(settings, text);
+    } catch (const Error& error) {
+        throw Error(std::string(name) + ": " + error.what());
+    }
+}
+
+void check_settings(const Settings& settings) {
+    const TranscribeOptions& given = settings.transcribe;
+    if (given.from >= given.to) throw Error("\"from\" must come before \"to\"");
+    if (given.hearing.lowest_pitch > given.hearing.highest_pitch)
+        throw Error("\"lowest\" must not be above \"highest\"");
+    if (given.hints.pickup && given.hints.time_signature && *given.hints.pickup >= given.hints.time_signature->beats())
+        throw Error("the pickup must be shorter than a bar");
+}
+
+}  // namespace earscore

@@ -1,0 +1,211 @@
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "numeric/indices.h"
+#include "quantising/line.h"
+
+namespace earscore {
+namespace {
+
+// In nats, chosen on ASAP's validation split.
+constexpr double complexity_cost = 0.5;  // for each doubling of a beat's parts
+constexpr double sparseness_cost = 3;
+constexpr double odd_tuplet_cost = 1.5;
+constexpr double join_weight = 0.7;
+constexpr double straying_cost = 6;  // for the square of the beats between a note's played and written onset
+constexpr double sequenced_straying_cost = 3000;
+constexpr double literal_straying_cost = 500;  // for swing that is to be written as it sounds
+constexpr double restrike_cost = 12;           // for one key twice in a chord
+constexpr double overtaking_cost = 6;
+
+constexpr int point_count = beat_points.size();
+using Scores = std::array<float, point_count>;
+
+int point_index(Fraction point) {
+    return static_cast<int>(std::ranges::find(beat_points, point - point.floor()) - beat_points.begin());
+}
+
+/// A point also draws on the belief in those near it, which matters when the hints forbid the network's choice.
+Scores point_scores(std::span<const float> beliefs) {
+    static const auto nearness = [] {
+        std::array<Scores, point_count> table{};
+        for (int a = 0; a < point_count; ++a) {
+            for (int b = 0; b < point_count; ++b) {
+                const double distance = std::remainder((beat_points.at(a) - beat_points.at(b)).to_double(), 1);
+                table.at(a).at(b) = a == b ? 1 : static_cast<float>(0.03 * std::exp(-std::abs(distance) / 0.05));
+            }
+        }
+        return table;
+    }();
+    Scores sums{};
+    for (int a = 0; a < point_count; ++a) {
+        for (int b = 0; b < point_count; ++b) sums[b] += beliefs[a] * nearness[a][b];
+    }
+    for (float& sum : sums) sum = std::log(sum + 1e-7F);
+    return sums;
+}
+
+struct Onset {
+    int note = 0;
+    int pitch = 0;
+    double played = 0;  // position
+    double joins = 0;   // the score for sharing the onset of the note before, less that for not
+    Scores scores{};
+    double strictness = 0;
+
+    double score(int point, double position) const {
+        return scores.at(point) - strictness * std::pow(position - played, 2);
+    }
+
+    std::int64_t likeliest_beat() const {
+        const auto position = [&](int point) {
+            return std::round(played - beat_points.at(point).to_double()) + beat_points.at(point).to_double();
+        };
+        int best = 0;
+        for (int point = 1; point < point_count; ++point) {
+            if (score(point, position(point)) > score(best, position(best))) best = point;
+        }
+        return static_cast<std::int64_t>(std::floor(position(best)));
+    }
+};
+
+struct Placement {
+    double score = -std::numeric_limits<double>::infinity();
+    std::vector<Fraction> onsets;
+};
+
+const std::vector<int>& points_of(int parts) {
+    static const auto table = [] {
+        std::map<int, std::vector<int>> points;
+        for (const int division : beat_divisions) {
+            for (int slot = 0; slot <= division; ++slot) points[division].push_back(point_index({slot, division}));
+        }
+        return points;
+    }();
+    return table.at(parts);
+}
+
+/// The best slots for a beat's notes, when it has `parts` of them. The last slot is the next beat.
+Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int parts) {
+    const int slots = parts + 1;
+    const std::vector<int>& points = points_of(parts);
+    std::vector<double> totals(slots);
+    std::vector<double> next(slots);
+    std::vector<int> origins(onsets.size() * slots);
+    for (int i = 0; i < count(onsets); ++i) {
+        const bool restruck =
+            i > 0 && onsets[i].pitch == onsets[i - 1].pitch && onsets[i].played > onsets[i - 1].played + 0.01;
+        int best_before = 0;
+        for (int slot = 0; slot < slots; ++slot) {
+            int origin = slot;
+            double total = i == 0 ? 0 : totals[slot] + onsets[i].joins - (restruck ? restrike_cost : 0);
+            const auto consider = [&](int other, double cost) {
+                if (totals[other] - cost > total) std::tie(total, origin) = std::pair(totals[other] - cost, other);
+            };
+            if (i > 0 && slot > 0) consider(best_before, 0);
+            if (i > 0 && slot < parts) consider(slot + 1, overtaking_cost);
+            if (totals[slot] > totals[best_before]) best_before = slot;
+            next[slot] = total + onsets[i].score(points[slot], static_cast<double>(beat) + 1.0 * slot / parts);
+            origins[i * slots + slot] = origin;
+        }
+        std::swap(totals, next);
+    }
+    int slot = argmax(totals);
+    Placement placement{
+        totals[slot] - complexity_cost * std::log2(parts) - (parts == 5 || parts == 7 ? odd_tuplet_cost : 0),
+        std::vector<Fraction>(onsets.size())};
+    for (int i = count(onsets) - 1; i >= 0; --i) {
+        placement.onsets[i] = Fraction(slot, parts) + beat;
+        slot = origins[i * slots + slot];
+    }
+    // A fine division that holds only a note or two is more likely uneven playing than a written rhythm.
+    const double used = count(std::set(placement.onsets.begin(), placement.onsets.end()));
+    placement.score -= sparseness_cost * std::max(0.0, std::log2(parts / (used + 1)) - 1);
+    return placement;
+}
+
+/// Whether nearly all notes lie exactly on sixteenths or sextuplets, and so need no interpreting.
+bool is_sequenced(const Line& line) {
+    const auto exact = std::ranges::count_if(line.notes, [&](int note) {
+        return std::abs(std::remainder(12 * line.grid.position_at(line.note(note).onset), 1)) < 0.03;
+    });
+    const auto off_beat = std::ranges::count_if(line.notes, [&](int note) {
+        return std::abs(std::remainder(line.grid.position_at(line.note(note).onset), 1)) > 0.1;
+    });
+    return count(line.notes) - exact < off_beat / 5;
+}
+
+/// A trill that starts from above has its written note second, but begins with its first stroke.
+Seconds start_of(const Line& line, int at, const std::vector<NoteRhythm>& rhythms) {
+    const int note = line.notes[at];
+    for (int before = at - 1; rhythms[note].ornament == Ornament::trill && before >= std::max(0, at - 4); --before) {
+        const Note& stroke = line.note(line.notes[before]);
+        if (rhythms[line.notes[before]].role == Role::ornament && line.note(note).onset - stroke.onset < slowest_stroke)
+            return stroke.onset;
+    }
+    return line.note(note).onset;
+}
+
+std::map<std::int64_t, std::vector<Onset>> onsets_by_beat(const Line& line, const std::vector<NoteRhythm>& rhythms) {
+    const double strictness = is_sequenced(line)          ? sequenced_straying_cost
+                              : line.hints.swing == false ? literal_straying_cost
+                                                          : straying_cost;
+    std::map<std::int64_t, std::vector<Onset>> beats;
+    for (int at = 0; at < count(line.notes); ++at) {
+        const int note = line.notes[at];
+        if (rhythms[note].role != Role::principal) continue;
+        const auto joins = line.reading.of(note, note_heads::joins);
+        Onset onset{note,
+                    line.note(note).pitch,
+                    line.grid.position_at(start_of(line, at, rhythms)),
+                    join_weight * std::log((joins[1] + 1e-3) / (joins[0] + 1e-3)),
+                    point_scores(line.reading.of(note, note_heads::point)),
+                    strictness};
+        if (line.hints.pickup && std::ranges::count(line.reading.chords.front().notes, note) > 0) {
+            if (const int point = point_index(*line.hints.pickup * -1); point < point_count)
+                onset.scores.at(point) = 100;
+        }
+        beats[onset.likeliest_beat()].push_back(onset);
+    }
+    return beats;
+}
+
+/// Grace notes go with the next principal note, and an ornament's strokes with the last.
+void attach_the_rest(const Line& line, std::vector<NoteRhythm>& rhythms) {
+    Fraction onset = rhythms[line.with_role(Role::principal, rhythms).back()].onset;
+    for (auto note = line.notes.rbegin(); note != line.notes.rend(); ++note) {
+        if (rhythms[*note].role == Role::principal) onset = rhythms[*note].onset;
+        rhythms[*note].onset = onset;
+    }
+    Fraction trill;
+    Seconds last_stroke = -longest_input;
+    for (const int note : line.notes) {
+        const Seconds time = line.note(note).onset;
+        if (rhythms[note].ornament != Ornament::none) {
+            trill = rhythms[note].onset;
+            last_stroke = time;
+        } else if (rhythms[note].role == Role::ornament && time - last_stroke <= slowest_stroke) {
+            rhythms[note].onset = trill;
+            last_stroke = time;
+        }
+    }
+}
+
+}  // namespace
+
+void place_onsets(const Line& line, std::vector<NoteRhythm>& rhythms) {
+    for (const auto& [beat, onsets] : onsets_by_beat(line, rhythms)) {
+        Placement best;
+        for (const int parts : beat_divisions) {
+            if (!line.allows(beat, parts)) continue;
+            if (Placement placement = place_in_beat(onsets, beat, parts); placement.score > best.score)
+                best = std::move(placement);
+        }
+        for (int i = 0; i < count(onsets); ++i) rhythms[onsets[i].note].onset = best.onsets[i];
+    }
+    attach_the_rest(line, rhythms);
+}
+
+}  // namespace earscore

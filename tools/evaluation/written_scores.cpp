@@ -1,0 +1,71 @@
+#include "evaluation/written_scores.h"
+
+#include <cmath>
+
+#include "numeric/indices.h"
+
+namespace earscore {
+namespace {
+
+constexpr double same = 0.01;  // quarters: tables round tuplets
+
+/// True and written, in quarters.
+using Lengths = std::vector<std::pair<double, double>>;
+
+double share_right(const Lengths& lengths, double scale) {
+    const auto right = std::ranges::count_if(
+        lengths, [&](const auto& pair) { return std::abs(pair.first - scale * pair.second) < same; });
+    return static_cast<double>(right) / count(lengths);
+}
+
+}  // namespace
+
+void add_label_figures(const std::vector<NotePair>& pairs, std::vector<Figure>& figures) {
+    const auto add = [&](const char* name, auto label) {
+        double known = 0;
+        double right = 0;
+        for (const auto& [truth, written] : pairs) {
+            known += truth->*label && written->*label ? 1 : 0;
+            right += truth->*label && truth->*label == written->*label ? 1 : 0;
+        }
+        if (known > 0) figures.push_back({name, right / known});
+    };
+    add("hand", &AnnotatedNote::hand);
+    add("key", &AnnotatedNote::fifths);
+    add("time_signature", &AnnotatedNote::signature);
+    add("spelling", &AnnotatedNote::spelling);
+}
+
+void add_rhythm_figures(std::vector<NotePair> pairs, std::vector<Figure>& figures) {
+    std::erase_if(pairs, [](const NotePair& pair) { return !pair.truth->score_onset || !pair.written->score_onset; });
+    Lengths values;
+    for (const auto& [truth, written] : pairs) values.emplace_back(truth->score_duration, written->score_duration);
+    std::erase_if(pairs, [](const NotePair& pair) { return pair.truth->score_duration == 0; });
+    std::ranges::stable_sort(pairs, {}, [](const NotePair& pair) {
+        return std::pair(std::round(*pair.truth->score_onset * 48), pair.truth->note.pitch);
+    });
+    Lengths intervals;
+    for (int i = 1; i < count(pairs); ++i) {
+        const double step = *pairs[i].truth->score_onset - *pairs[i - 1].truth->score_onset;
+        if (step >= same)
+            intervals.emplace_back(step, *pairs[i].written->score_onset - *pairs[i - 1].written->score_onset);
+    }
+    if (intervals.empty()) return;
+    const double scale = std::ranges::max({1.0, 1 / 2.0, 2.0, 2 / 3.0, 3 / 2.0, 1 / 3.0, 3.0}, {},
+                                          [&](double factor) { return share_right(intervals, factor); });
+    const auto on_downbeats = [&](bool in_truth, bool as_written) {
+        return std::ranges::count_if(pairs, [&](const NotePair& pair) {
+            return (!in_truth || pair.truth->on_downbeat) && (!as_written || pair.written->on_downbeat);
+        });
+    };
+    figures.insert(
+        figures.end(),
+        {{"interval", share_right(intervals, 1)},
+         {"interval_scaled", share_right(intervals, scale)},
+         {"value", share_right(values, 1)},
+         {"value_scaled", share_right(values, scale)},
+         {"barline_f1",
+          Retrieval::of(on_downbeats(true, true), on_downbeats(true, false), on_downbeats(false, true)).f1}});
+}
+
+}  // namespace earscore

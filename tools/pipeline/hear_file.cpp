@@ -1,0 +1,86 @@
+#include "pipeline/hear_file.h"
+
+#include <cmath>
+
+#include "audio/audio_reader.h"
+#include "hearing/one_line.h"
+#include "inference/network.h"
+#include "model/instruments.h"
+#include "numeric/indices.h"
+
+namespace earscore {
+namespace {
+
+constexpr Seconds margin = 10;  // heard on either side of an excerpt, for the level and the last notes' ends
+// From here on, the memory is better used for the notes, and compiling the network again costs little beside hearing.
+constexpr Seconds long_recording = 240;
+constexpr float loudest_band = 1.4F;
+
+void keep(const HeardFrame& frame, Frames& frames) {
+    frames.sounding.insert(frames.sounding.end(), frame.sounding.begin(), frame.sounding.end());
+    for (const float band : frame.spectrum)
+        frames.spectrum.push_back(static_cast<unsigned char>(255 * std::min(1.0F, band / loudest_band)));
+}
+
+void delay(Transcription& transcription, Seconds time) {
+    for (Note& note : transcription.performance.notes) {
+        note.onset += time;
+        note.offset += time;
+    }
+    for (Pedal& span : transcription.performance.pedal) span = {span.down + time, span.up + time};
+    for (Bend& bend : transcription.bends) bend.time += time;
+}
+
+void fit_to_instrument(Performance& performance, const InstrumentStyle& style, bool one_line) {
+    if (style.has_pedal() && !one_line) return;
+    performance.notes = sustained_notes(performance);  // what was taken for a pedal is the room
+    performance.pedal.clear();
+    if (one_line || !style.plays_chords) keep_one_line(performance.notes);
+}
+
+}  // namespace
+
+Transcription hear_file(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
+    const Seconds start = std::floor(std::max(0.0, options.from - margin));
+    const InstrumentStyle style = style_of(options.hints.instrument.value_or(0));
+    HearingOptions hearing = options.hearing;
+    hearing.lowest_pitch = std::max(hearing.lowest_pitch, style.lowest);
+    hearing.highest_pitch = std::min(hearing.highest_pitch, style.highest);
+
+    Transcription transcription;
+    PitchFollower follower;
+    HearingObserver observer = options.observer;
+    if (options.keep_frames || options.pitch_bends) {
+        observer.frame = [&](const HeardFrame& frame) {
+            if (options.observer.frame) options.observer.frame(frame);
+            if (options.pitch_bends) follower.follow(frame);
+            if (!options.keep_frames || start + frame.time < options.from || start + frame.time >= options.to) return;
+            if (transcription.frames.sounding.empty()) transcription.frames.start = start + frame.time;
+            keep(frame, transcription.frames);
+        };
+    }
+    Listener listener(models, hearing, observer);
+    double position = 0;
+    const auto hear = [&](std::span<const float> samples, double share) {
+        const auto index = [&](Seconds time) {
+            return static_cast<std::size_t>(std::clamp<double>(time * hearing_rate - position, 0, count(samples)));
+        };
+        const auto wanted = samples.first(index(options.to + margin)).subspan(index(start));
+        if (options.pitch_bends) follower.push(wanted);
+        listener.push(wanted);
+        position += count(samples);
+        if (options.progress) options.progress(share);
+    };
+    const AudioReport report = read_audio(path, hearing_rate, hear, {.until = options.to + margin});
+    if (options.remark) std::ranges::for_each(report.remarks(), options.remark);
+
+    transcription.performance = listener.finish();
+    transcription.tuning = listener.tuning();
+    if (position > long_recording * hearing_rate) models.hearing().unload();
+    fit_to_instrument(transcription.performance, style, options.pitch_bends);
+    if (options.pitch_bends) transcription.bends = follower.bends(transcription.performance.notes);
+    delay(transcription, start);
+    return transcription;
+}
+
+}  // namespace earscore

@@ -1,0 +1,91 @@
+#include "earscore/transcribe.h"
+
+#include <cmath>
+#include <future>
+
+#include "editing/complete.h"
+#include "inference/network.h"
+#include "metre/true_grid.h"
+#include "midi/midi_reader.h"
+#include "midi/midi_track.h"
+#include "numeric/indices.h"
+#include "pipeline/hear_file.h"
+#include "pipeline/input_kind.h"
+#include "posix/parallel.h"
+#include "posix/read_file.h"
+
+namespace earscore {
+namespace {
+
+/// `claimed` gets the file's beats, if its notes lie on them.
+Transcription read_midi_file(const std::filesystem::path& path, const TranscribeOptions& options,
+                             std::optional<ClaimedGrid>& claimed) {
+    const std::string bytes = read_file(path);
+    const bool is_our_own =
+        bytes.substr(0, 64).find(midi_maker) != std::string::npos;  // its bars were placed on purpose
+    MidiContents midi = read_midi(bytes);
+    if (midi.damaged && options.remark)
+        options.remark("a track is damaged or cut off; the notes before that were transcribed");
+    Transcription transcription{.performance = std::move(midi.performance)};
+    const Performance& performance = transcription.performance;
+    if (performance.notes.empty() || !midi.grid || !notes_follow(*midi.grid, performance)) return transcription;
+    if (keys_fit(midi.keys, performance)) transcription.keys = midi.keys;
+    const double start = midi.grid->position_at(performance.notes.front().onset);
+    const bool starts_a_bar = std::abs(std::remainder(start, 1)) < 0.07 && midi.grid->beat_at(start + 0.5).downbeat;
+    const bool may_be_out = starts_a_bar || !has_chosen_metre(*midi.grid);
+    claimed = {std::move(*midi.grid), midi.states_pickup, may_be_out && !midi.states_pickup && !is_our_own};
+    return transcription;
+}
+
+/// Keeps the notes of a span, with what has been decided about them.
+void cut(Transcription& transcription, Seconds from, Seconds to) {
+    const auto& notes = transcription.performance.notes;
+    const auto first = std::ranges::lower_bound(notes, from, {}, &Note::onset) - notes.begin();
+    const std::size_t before = notes.size();
+    transcription.performance = excerpt(transcription.performance, from, to);
+    if (notes.size() == before || notes.empty()) return;
+    const auto keep = [&](auto& list) {
+        if (!list.empty()) list = std::vector(list.begin() + first, list.begin() + first + count(notes));
+    };
+    keep(transcription.hands);
+    keep(transcription.spellings);
+    std::erase_if(transcription.bends,
+                  [&](const Bend& bend) { return bend.time < notes.front().onset || bend.time > notes.back().offset; });
+    if (std::vector<KeyChange>& keys = transcription.keys; !keys.empty()) {
+        const Key opening = key_at(keys, notes.front().onset);
+        std::erase_if(keys, [&](const KeyChange& change) {
+            return change.time <= notes.front().onset + key_change_slack ||
+                   change.time > notes.back().onset + key_change_slack;
+        });
+        keys.insert(keys.begin(), {0, opening});
+    }
+    transcription.rhythms.clear();
+    transcription.doubtful_beats.clear();
+    if (!transcription.grid.beats.empty())
+        transcription.grid = beats_under_sound(transcription.grid, transcription.performance);
+}
+
+}  // namespace
+
+Transcription transcribe(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
+    const Input input(path);
+    const InputKind kind = kind_of(input.path());
+    if (kind == InputKind::musicxml)
+        throw Error("not audio, video, MIDI or earscore's JSON; a score can be given to `align`");
+    // Compiling a network takes as long as running it, so the last one is made ready meanwhile. If that fails, its
+    // first use fails too, and reports it.
+    const bool has_a_spare_core = kind == InputKind::midi && thread_count(options.hearing.threads) > 1;
+    [[maybe_unused]] const auto loading =
+        std::async(has_a_spare_core ? std::launch::async : std::launch::deferred, [&] { models.notes().load(); });
+    std::optional<ClaimedGrid> claimed;
+    Transcription transcription = kind == InputKind::json   ? from_json(read_file(input.path()))
+                                  : kind == InputKind::midi ? read_midi_file(input.path(), options, claimed)
+                                                            : hear_file(input.path(), models, options);
+    transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);
+    cut(transcription, options.from, options.to);
+    if (transcription.performance.notes.empty() && (options.from > 0 || options.to < TranscribeOptions().to))
+        throw Error("no pitched notes were found between \"from\" and \"to\"");
+    return complete(std::move(transcription), claimed, models, options.hints);
+}
+
+}  // namespace earscore
