@@ -127,7 +127,9 @@ void bind_basics(nb::module_& module) {
     add_pickling(output);
     nb::class_<Settings>(module, "Settings")
         .def(nb::new_(&settings_of))
-        .def_prop_ro("output", [](const Settings& self) { return self.output; });
+        .def_prop_ro("output", [](const Settings& self) {
+            return OutputOptions{.timing = self.output.timing};
+        });  // the transcription keeps its style
     nb::class_<ScratchFile>(module, "ScratchFile")
         .def(nb::init<>())
         .def_prop_ro("path", &ScratchFile::path)
@@ -155,6 +157,12 @@ void bind_transcription(nb::module_& module) {
             return Outputs(self, options).bytes(format);
         });
     transcription.def("summary", [](const Transcription& self) { return Outputs(self).summary(); });
+    transcription.def(
+        "edit",
+        [](const Transcription& self, const std::string& json, const Models& models) {
+            return apply(self, parse_edit(json), models);
+        },
+        WithoutGil());
     module.def(
         "transcribe",
         [](const fs::path& path, const Models& models, const Settings& settings, Watch& watch) {

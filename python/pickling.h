@@ -35,10 +35,35 @@ void members(Frames& value, const auto& take) {
     take(start, sounding, spectrum);
 }
 
+void members(ChordChange& value, const auto& take) {
+    auto& [time, label, locked] = value;
+    take(time, label, locked);
+}
+
+void members(StandingHints& value, const auto& take) {
+    auto& [time, shortest, tuplets, split, swing] = value;
+    take(time, shortest, tuplets, split, swing);
+}
+
+void members(std::optional<std::vector<int>>& value, const auto& take) {
+    bool is_there = value.has_value();
+    take(is_there);
+    if (is_there) take(value ? *value : value.emplace());
+}
+
+void members(std::pair<std::string, std::string>& value, const auto& take) { take(value.first, value.second); }
+
+void members(ScoreStyle& value, const auto& take) {
+    std::vector<std::pair<std::string, std::string>> options(value.begin(), value.end());
+    take(options);
+    if (value.empty() && !options.empty()) value.insert(options.begin(), options.end());
+}
+
 void members(Transcription& value, const auto& take) {
-    auto& [title, performance, grid, keys, hands, rhythms, spellings, swing, readings, doubts, tuning, bends, frames] =
-        value;
-    take(title, performance, grid, keys, hands, rhythms, spellings, swing, readings, doubts, tuning, bends, frames);
+    auto& [title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, hints, style,
+           swing, readings, doubts, tuning, bends, frames] = value;
+    take(title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, hints, style, swing,
+         readings, doubts, tuning, bends, frames);
 }
 
 void members(AlignedNote& value, const auto& take) {

@@ -41,6 +41,12 @@ std::string draw_pdf(const std::vector<std::string>& drawings, bool is_music) {
 
 std::vector<std::string> to_svg_pages(const std::string& musicxml) { return engrave(musicxml, true); }
 
+std::string engrave_line(const std::string& musicxml, int width) {
+    std::string svg;
+    module_function<decltype(earscore_engrave_line)>("engraving", "earscore_engrave_line")(musicxml, width, svg);
+    return svg;
+}
+
 std::string to_svg(const std::string& musicxml) {
     const std::vector<std::string> pages = engrave(musicxml, false);
     const std::size_t height = pages.size() * page_height;

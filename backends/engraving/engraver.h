@@ -14,11 +14,15 @@ inline constexpr int page_height = 2970;
 /// Rows of grey shades as a PNG in a data: URI.
 std::string image_uri(std::span<const unsigned char> shades, int columns);
 
+/// One system as SVG, from the MusicXML of `line_of` in notation/line_breaks.h. `width` is in staff spaces.
+std::string engrave_line(const std::string& musicxml, int width);
+
 // Its entry points.
 extern "C" {
 /// Adds an SVG document for each A4 page. The music is `scale` times smaller than usual; that is raised if a system
 /// would not fit.
 void earscore_engrave(const std::string& musicxml, bool keep_ids, double& scale, std::vector<std::string>& pages);
+void earscore_engrave_line(const std::string& musicxml, int width, std::string& svg);
 /// A page for each drawing: A4 if it is music, else of the drawing's own size.
 void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf);
 void earscore_draw_png(const std::string& drawing, std::string& png);

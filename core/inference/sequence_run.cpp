@@ -28,26 +28,25 @@ Table run_short(const Network& network, Table features) {
 Table run_sequence(const Network& network, const Table& features) {
     const int rows = features.rows();
     if (rows <= longest_stretch) return run_short(network, features);
-    const int stretches = (rows - overlap + longest_stretch - overlap - 1) / (longest_stretch - overlap);
-    const int length = (rows + (stretches - 1) * overlap + stretches - 1) / stretches;
-    const auto start_of = [&](int stretch) { return std::min(stretch * (length - overlap), rows - length); };
-
+    // The stretches begin at fixed rows, so that a change at the end of a piece cannot move its beginning.
+    constexpr int hop = longest_stretch - overlap;
+    const int whole_stretches = (rows - overlap - 1) / hop;
     Table result;
-    int done = 0;
-    for (int first = 0; first < stretches; first += largest_batch) {
-        const int batch = std::min(largest_batch, stretches - first);
+    const auto keep = [&](const Table& output, int first_row, int stretch, int end) {
+        const int start = stretch == 0 ? 0 : overlap / 2;
+        if (stretch == 0) result = Table(0, output.width());
+        result.append(output.slice(first_row + start, end - start));
+    };
+    for (int first = 0; first < whole_stretches; first += largest_batch) {
+        const int batch = std::min(largest_batch, whole_stretches - first);
         Table input(0, features.width());
-        for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), length));
+        for (int i = 0; i < batch; ++i) input.append(features.slice((first + i) * hop, longest_stretch));
         const Table output = network.run(input, batch);
-        if (first == 0) result = Table(rows, output.width());
-        for (int i = 0; i < batch; ++i) {
-            const int start = start_of(first + i);
-            const int end = first + i + 1 == stretches ? rows : start + length - overlap / 2;
-            std::ranges::copy(output.slice(i * length + done - start, end - done),
-                              result.slice(done, end - done).begin());
-            done = end;
-        }
+        for (int i = 0; i < batch; ++i) keep(output, i * longest_stretch, first + i, longest_stretch - overlap / 2);
     }
+    Table rest(0, features.width());
+    rest.append(features.slice(whole_stretches * hop, rows - whole_stretches * hop));
+    keep(run_short(network, rest), 0, whole_stretches, rest.rows());
     return result;
 }
 

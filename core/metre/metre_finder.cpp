@@ -70,8 +70,8 @@ Metre MetreFinder::finish() {
 
 void settle_beats_on_notes(Transcription& transcription) {
     std::map<std::int64_t, std::vector<Seconds>> onsets;
-    for (int note = 0; note < count(transcription.rhythms); ++note) {
-        const NoteRhythm& rhythm = transcription.rhythms[note];
+    for (int note = 0; note < count(transcription.notes); ++note) {
+        const NoteRhythm& rhythm = transcription.notes[note].rhythm;
         if (rhythm.role == Role::principal && rhythm.onset.is_whole())
             onsets[rhythm.onset.floor()].push_back(transcription.performance.notes[note].onset);
     }

@@ -10,6 +10,7 @@
 
 #include "earscore/error.h"
 #include "model/instruments.h"
+#include "model/names.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
 #include "text/pattern.h"
@@ -29,6 +30,7 @@ constexpr auto typeset = std::to_array<std::pair<const char*, const char*>>({{"\
                                                                              {"⅞", " 7/8"},
                                                                              {"⁄", "/"},
                                                                              {"−", "-"},
+                                                                             {"–", "-"},
                                                                              {"♯", "#"},
                                                                              {"♭", "b"},
                                                                              {"𝄴", "c"},
@@ -93,11 +95,10 @@ Key parse_key(std::string_view text) {
     if (const auto parts = groups(text, "[-+]?[0-7]"); !parts.empty()) return {std::stoi(parts[0])};
     if (const auto parts = groups(text, "([0-7])(?:#|sharps?|(b|flats?))"); !parts.empty())
         return {parts[2].empty() ? std::stoi(parts[1]) : -std::stoi(parts[1])};
-    const auto parts = groups(text, "([a-g])-?(?:(#|sharp)|(b|flat))?[-:]?(?:(m|min|minor|moll)|maj|major|dur)?");
+    const auto parts = groups(text, "([a-g])-?(#|sharp|b|flat)?[-:]?(?:(m|min|minor|moll)|maj|major|dur)?");
     if (parts.empty()) refuse(text, "a key such as Bb, F# minor or f#m");
-    const bool minor = !parts[4].empty() && !(parts[4] == "m" && text.ends_with('M') && text.size() > 1);
-    const int tonic = static_cast<int>(std::string_view("fcgdaeb").find(parts[1])) - 1 + (parts[2].empty() ? 0 : 7) -
-                      (parts[3].empty() ? 0 : 7);
+    const bool minor = !parts[3].empty() && !(parts[3] == "m" && text.ends_with('M') && text.size() > 1);
+    const int tonic = *spelling_named(parts[1] + parts[2]);
     const int fifths = tonic - (minor ? 3 : 0);
     // Nobody writes G-sharp major; they mean A-flat.
     return {fifths > 7 ? fifths - 12 : fifths < -7 ? fifths + 12 : fifths, minor};
@@ -134,6 +135,15 @@ std::vector<int> parse_tuplets(std::string_view text) {
     return tuplets;
 }
 
+BarRange parse_bars(std::string_view text) {
+    const auto parts = groups(text, R"((\d{1,6})(?:(-|\.\.|:|to)(?:(\d{1,6})|end)?)?)");
+    if (parts.empty() || (!parts[3].empty() && std::stoi(parts[3]) < std::stoi(parts[1])))
+        refuse(text, "a range of bars such as 12-20, 12, or 12- for the rest");
+    const int first = std::stoi(parts[1]);
+    if (parts[2].empty()) return {first, first};
+    return {first, parts[3].empty() ? std::nullopt : std::optional(std::stoi(parts[3]))};
+}
+
 bool parse_swing(std::string_view text) {
     if (groups(text, "on|yes|true|off|no|false").empty()) refuse(text, "on or off");
     return !groups(text, "on|yes|true").empty();
@@ -149,10 +159,8 @@ Seconds parse_time(std::string_view text) {
 int parse_pitch(std::string_view text) {
     int pitch = -1;
     if (const auto number = groups(text, R"(\d{1,3})"); !number.empty()) pitch = std::stoi(number[0]);
-    if (const auto parts = groups(text, R"(([a-g])(?:(#)|(b))?(\d))"); !parts.empty()) {
-        pitch = 12 * (std::stoi(parts[4]) + 1) + static_cast<int>(std::string_view("c d ef g a b").find(parts[1])) +
-                (parts[2].empty() ? 0 : 1) - (parts[3].empty() ? 0 : 1);
-    }
+    if (const auto parts = groups(text, R"(([a-g][#b]?)(\d))"); !parts.empty())
+        pitch = pitch_of(*spelling_named(parts[1]), std::stoi(parts[2]));
     if (pitch < 0 || pitch > 127) refuse(text, "a pitch such as C4, Bb2 or 60");
     return pitch;
 }

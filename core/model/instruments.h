@@ -33,6 +33,10 @@ std::span<const InstrumentStyle> known_instruments();
 /// For any General MIDI program. A sound that is no instrument's gets one staff, whose clef follows its notes.
 InstrumentStyle style_of(int program);
 
+inline bool has_two_staves(const Performance& performance, int part) {
+    return style_of(performance.parts.at(part).program).staves == 2;
+}
+
 /// The program of the known instrument that a part's name begins with, as "Violin II" does.
 std::optional<int> program_named(std::string_view part_name);
 

@@ -12,6 +12,8 @@ namespace {
 
 using Text = std::string_view;
 
+constexpr Text style_group = "Style";
+
 bool parse_switch(Text text) {
     const std::string word = lower_case(text);
     if (word != "true" && word != "false") throw Error("\"" + std::string(text) + "\" is not true or false");
@@ -35,6 +37,11 @@ void set_hearing(Settings& settings, Text text) {
 }
 
 template <auto member, auto parse>
+void set_notation(Settings& settings, Text text) {
+    settings.output.notation.*member = parse(text);
+}
+
+template <auto member, auto parse>
 void set(Settings& settings, Text text) {
     settings.transcribe.*member = parse(text);
 }
@@ -45,8 +52,8 @@ constexpr auto options = std::to_array<Option>({
      [](Settings& settings, Text text) {
          settings.output.timing = parse_switch(text) ? MidiTiming::written : MidiTiming::performed;
      }},
-    {"chord-symbols", "", "Options", "Write chord symbols above the staff",
-     [](Settings& settings, Text text) { settings.output.notation.chord_symbols = parse_switch(text); }},
+    {"chord-symbols", "", style_group, "Write chord symbols above the staff",
+     set_notation<&NotationOptions::chord_symbols, parse_switch>},
     {"time-signature", "3/4", "Hints", "The metre: 3/4, 6/8, C, cut",
      set_hint<&Hints::time_signature, parse_time_signature>},
     {"tempo", "BPM", "Hints", "Roughly, in the signature's beats a minute", set_hint<&Hints::tempo, parse_tempo>},
@@ -62,6 +69,8 @@ constexpr auto options = std::to_array<Option>({
      set_hint<&Hints::split, parse_pitch>},
     {"instrument", "NAME", "Hints", "Listen and write for violin, flute, guitar, voice...",
      set_hint<&Hints::instrument, parse_instrument>},
+    {"bars", "12-20", "Hints", "The bars in which the other hints hold; 12- is from there on",
+     set_hint<&Hints::bars, parse_bars>},
     {"from", "TIME", "Hints", "Start here: 90 or 1:30", set<&TranscribeOptions::from, parse_time>},
     {"to", "TIME", "Hints", "Stop here", set<&TranscribeOptions::to, parse_time>},
     {"sensitivity", "SHARE", "Recordings", "From 0 to 1: higher finds more quiet notes (default: 0.5)",
@@ -85,9 +94,19 @@ void set_option(Settings& settings, std::string_view name, std::string_view text
     if (option == options.end()) throw Error("\"" + std::string(name) + "\" is not an option");
     try {
         option->set(settings, text);
+        if (option->group == style_group) settings.transcribe.style[std::string(name)] = clean_text(text);
     } catch (const Error& error) {
         throw Error(std::string(name) + ": " + error.what());
     }
+}
+
+NotationOptions styled(const NotationOptions& given, const ScoreStyle& style) {
+    Settings settings{.output = {given}};
+    for (const auto& [name, text] : style) {
+        set_option(settings, name, text);
+        if (!settings.transcribe.style.contains(name)) throw Error("\"" + name + "\" is not an option of the style");
+    }
+    return settings.output.notation;
 }
 
 void check_settings(const Settings& settings) {
@@ -95,8 +114,24 @@ void check_settings(const Settings& settings) {
     if (given.from >= given.to) throw Error("\"from\" must come before \"to\"");
     if (given.hearing.lowest_pitch > given.hearing.highest_pitch)
         throw Error("\"lowest\" must not be above \"highest\"");
-    if (given.hints.pickup && given.hints.time_signature && *given.hints.pickup >= given.hints.time_signature->beats())
+    check_hints(given.hints);
+}
+
+void check_hints(const Hints& hints) {
+    if (hints.time_signature && !hints.time_signature->is_valid())
+        throw Error(to_string(*hints.time_signature) + " is not a time signature");
+    if (hints.pickup && hints.time_signature && *hints.pickup >= hints.time_signature->beats())
         throw Error("the pickup must be shorter than a bar");
+    if (hints.tempo && !(*hints.tempo >= 10 && *hints.tempo <= 500))
+        throw Error("the tempo must be from 10 to 500 beats a minute");
+    if (hints.key && std::abs(hints.key->fifths) > 7) throw Error("a key has at most seven sharps or flats");
+    if (!hints.bars) return;
+    if (hints.instrument) throw Error("an instrument holds for the whole piece, so it cannot be given with \"bars\"");
+    if (hints.pickup && hints.bars->first > 1) throw Error("a pickup comes before bar 1, so \"bars\" must begin there");
+    if (!(hints.moves_beats() || hints.key || hints.shortest || hints.tuplets || hints.split || hints.swing))
+        throw Error(
+            "\"bars\" says where a hint holds, but there is none; to write only a part of the piece, use \"from\" and "
+            "\"to\"");
 }
 
 }  // namespace earscore

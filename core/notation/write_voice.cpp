@@ -156,7 +156,6 @@ void dress(Event& event, const StaffChord& chord, Fraction bar_start) {
     const bool first = bar_start + event.onset == chord.onset;
     const bool last = bar_start + event.onset + event.duration == chord.end;
     event.heads = chord.heads;
-    event.stem = chord.stem;
     for (NoteHead& head : event.heads) {
         head.tied_back = !first;
         head.tied_on = !last;
@@ -166,6 +165,7 @@ void dress(Event& event, const StaffChord& chord, Fraction bar_start) {
         event.articulation = chord.articulation;
     }
     event.articulation.staccato &= last;
+    event.articulation.slur_ends = last && chord.articulation.slur_ends;
     event.articulation.fermata = last && chord.articulation.fermata;
 }
 

@@ -1,9 +1,8 @@
 #include "quantising/line.h"
 
 #include <bit>
-#include <map>
 
-#include "quantising/quantise.h"
+#include "model/changes.h"
 
 namespace earscore {
 
@@ -20,26 +19,11 @@ bool Line::allows(std::int64_t beat, std::int64_t parts) const {
     const Fraction length = signature.beat_length() / parts;
     const auto denominator = static_cast<std::uint64_t>(length.denominator());
     const auto tuplet = static_cast<int>(denominator >> static_cast<unsigned>(std::countr_zero(denominator)));
-    if (tuplet > 1 && hints.tuplets && std::ranges::count(*hints.tuplets, tuplet) == 0) return false;
+    const StandingHints here = in_force(hints, grid.time_at(static_cast<double>(beat) + 0.5));
+    if (tuplet > 1 && here.tuplets && std::ranges::count(*here.tuplets, tuplet) == 0) return false;
     // A triplet's notes are written as longer ones than they last; two in a dotted beat need the value of their dot.
     const Fraction written = length * tuplet / std::bit_floor(static_cast<unsigned>(tuplet)) / length.numerator();
-    return std::min(written, length * 2) >= hints.shortest.value_or(Fraction(1, 32));
-}
-
-std::vector<NoteRhythm> decide_rhythms(const Performance& performance, const BeatGrid& grid,
-                                       const std::vector<Hand>& hands, const NoteReading& reading, const Hints& hints) {
-    std::map<std::pair<int, Hand>, std::vector<int>> lines;
-    for (const int note : reading_order(reading.chords))
-        lines[{performance.notes[note].part, hands[note]}].push_back(note);
-    std::vector<NoteRhythm> rhythms(performance.notes.size());
-    std::vector<Seconds> least_ends(performance.notes.size());
-    for (const auto& [staff, notes] : lines) {
-        const Line line{notes, performance, grid, reading, hints};
-        find_ornaments(line, rhythms, least_ends);
-        place_onsets(line, rhythms);
-        choose_values(line, least_ends, rhythms);
-    }
-    return rhythms;
+    return std::min(written, length * 2) >= here.shortest.value_or(Fraction(1, 32));
 }
 
 }  // namespace earscore

@@ -1,10 +1,10 @@
 #pragma once
 
-// Quantisation works on one staff's notes at a time, in three passes.
+// Quantisation works on one staff's notes at a time, in three passes. Each leaves alone what is not open.
 
 #include <vector>
 
-#include "inference/note_reading.h"
+#include "quantising/quantise.h"
 
 namespace earscore {
 
@@ -16,9 +16,12 @@ struct Line {
     const Performance& performance;
     const BeatGrid& grid;
     const NoteReading& reading;
-    const Hints& hints;
+    const std::vector<WrittenNote>& written;
+    const std::vector<StandingHints>& hints;
+    QuantisingTerms terms;
 
     const Note& note(int index) const { return performance.notes[index]; }
+    bool is_open(int index, NoteField field) const { return written[index].undecided.has(field); }
     /// The indices of the notes that have this role.
     std::vector<int> with_role(Role role, const std::vector<NoteRhythm>& rhythms) const;
     /// Whether the hints let a beat be divided into this many equal parts.

@@ -1,8 +1,16 @@
+// Places a staff's notes in their beats. For each beat and each division of it into equal slots, a Viterbi pass over
+// the beat's notes, in the order played, finds
+//     total[note][slot] = log P(point of slot) - straying * (slot - played)^2
+//                         + max(total[note - 1][slot] + log odds of joining its chord,
+//                               total[note - 1][any earlier slot], total[note - 1][slot + 1] - overtaking)
+// The division with the best total wins, less costs for being fine, odd or nearly empty.
+
 #include <cmath>
 #include <limits>
 #include <map>
 #include <set>
 
+#include "model/changes.h"
 #include "numeric/indices.h"
 #include "quantising/line.h"
 
@@ -19,6 +27,17 @@ constexpr double sequenced_straying_cost = 3000;
 constexpr double literal_straying_cost = 500;  // for swing that is to be written as it sounds
 constexpr double restrike_cost = 12;           // for one key twice in a chord
 constexpr double overtaking_cost = 6;
+constexpr double unsettling_cost = 1e5;  // for each beat between a slot and a note's settled onset
+
+constexpr double nearby_share = 0.03;  // of a point's belief, that goes to the points right beside it
+constexpr double nearby_reach = 0.05;  // beats, over which that falls to 1/e
+constexpr float least_point_belief = 1e-7F;
+constexpr double least_join_belief = 1e-3;
+constexpr double restrike_gap = 0.01;  // beats: nearer than this, two strikes of a key are one, doubled
+
+// What tells a sequenced line.
+constexpr double exact_within = 0.03;    // twelfths of a beat
+constexpr double off_beat_beyond = 0.1;  // beats
 
 constexpr int point_count = beat_points.size();
 using Scores = std::array<float, point_count>;
@@ -34,7 +53,8 @@ Scores point_scores(std::span<const float> beliefs) {
         for (int a = 0; a < point_count; ++a) {
             for (int b = 0; b < point_count; ++b) {
                 const double distance = std::remainder((beat_points.at(a) - beat_points.at(b)).to_double(), 1);
-                table.at(a).at(b) = a == b ? 1 : static_cast<float>(0.03 * std::exp(-std::abs(distance) / 0.05));
+                table.at(a).at(b) =
+                    a == b ? 1 : static_cast<float>(nearby_share * std::exp(-std::abs(distance) / nearby_reach));
             }
         }
         return table;
@@ -43,7 +63,7 @@ Scores point_scores(std::span<const float> beliefs) {
     for (int a = 0; a < point_count; ++a) {
         for (int b = 0; b < point_count; ++b) sums[b] += beliefs[a] * nearness[a][b];
     }
-    for (float& sum : sums) sum = std::log(sum + 1e-7F);
+    for (float& sum : sums) sum = std::log(sum + least_point_belief);
     return sums;
 }
 
@@ -54,12 +74,15 @@ struct Onset {
     double joins = 0;   // the score for sharing the onset of the note before, less that for not
     Scores scores{};
     double strictness = 0;
+    std::optional<Fraction> settled;
 
     double score(int point, double position) const {
+        if (settled) return -unsettling_cost * std::abs(position - settled->to_double());
         return scores.at(point) - strictness * std::pow(position - played, 2);
     }
 
     std::int64_t likeliest_beat() const {
+        if (settled) return settled->floor();
         const auto position = [&](int point) {
             return std::round(played - beat_points.at(point).to_double()) + beat_points.at(point).to_double();
         };
@@ -96,7 +119,7 @@ Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int pa
     std::vector<int> origins(onsets.size() * slots);
     for (int i = 0; i < count(onsets); ++i) {
         const bool restruck =
-            i > 0 && onsets[i].pitch == onsets[i - 1].pitch && onsets[i].played > onsets[i - 1].played + 0.01;
+            i > 0 && onsets[i].pitch == onsets[i - 1].pitch && onsets[i].played > onsets[i - 1].played + restrike_gap;
         int best_before = 0;
         for (int slot = 0; slot < slots; ++slot) {
             int origin = slot;
@@ -129,10 +152,10 @@ Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int pa
 /// Whether nearly all notes lie exactly on sixteenths or sextuplets, and so need no interpreting.
 bool is_sequenced(const Line& line) {
     const auto exact = std::ranges::count_if(line.notes, [&](int note) {
-        return std::abs(std::remainder(12 * line.grid.position_at(line.note(note).onset), 1)) < 0.03;
+        return std::abs(std::remainder(12 * line.grid.position_at(line.note(note).onset), 1)) < exact_within;
     });
     const auto off_beat = std::ranges::count_if(line.notes, [&](int note) {
-        return std::abs(std::remainder(line.grid.position_at(line.note(note).onset), 1)) > 0.1;
+        return std::abs(std::remainder(line.grid.position_at(line.note(note).onset), 1)) > off_beat_beyond;
     });
     return count(line.notes) - exact < off_beat / 5;
 }
@@ -149,35 +172,56 @@ Seconds start_of(const Line& line, int at, const std::vector<NoteRhythm>& rhythm
 }
 
 std::map<std::int64_t, std::vector<Onset>> onsets_by_beat(const Line& line, const std::vector<NoteRhythm>& rhythms) {
-    const double strictness = is_sequenced(line)          ? sequenced_straying_cost
-                              : line.hints.swing == false ? literal_straying_cost
-                                                          : straying_cost;
+    const bool is_exact = is_sequenced(line);
     std::map<std::int64_t, std::vector<Onset>> beats;
     for (int at = 0; at < count(line.notes); ++at) {
         const int note = line.notes[at];
         if (rhythms[note].role != Role::principal) continue;
+        const bool is_literal =
+            line.terms.sounds_swung && in_force(line.hints, line.note(note).onset + key_change_slack).swing == false;
+        const double strictness = is_exact     ? sequenced_straying_cost
+                                  : is_literal ? literal_straying_cost
+                                               : straying_cost;
         const auto joins = line.reading.of(note, note_heads::joins);
         Onset onset{note,
                     line.note(note).pitch,
                     line.grid.position_at(start_of(line, at, rhythms)),
-                    join_weight * std::log((joins[1] + 1e-3) / (joins[0] + 1e-3)),
+                    join_weight * std::log((joins[1] + least_join_belief) / (joins[0] + least_join_belief)),
                     point_scores(line.reading.of(note, note_heads::point)),
                     strictness};
-        if (line.hints.pickup && std::ranges::count(line.reading.chords.front().notes, note) > 0) {
-            if (const int point = point_index(*line.hints.pickup * -1); point < point_count)
+        if (line.terms.pickup && std::ranges::count(line.reading.chords.front().notes, note) > 0) {
+            if (const int point = point_index(*line.terms.pickup * -1); point < point_count)
                 onset.scores.at(point) = 100;
         }
+        if (!line.is_open(note, NoteField::onset)) onset.settled = rhythms[note].onset;
         beats[onset.likeliest_beat()].push_back(onset);
     }
     return beats;
 }
 
+/// For each beat in which settled notes begin or end, the number of parts that they divide it into.
+std::map<std::int64_t, std::int64_t> settled_divisions(const Line& line, const std::vector<NoteRhythm>& rhythms) {
+    std::map<std::int64_t, std::int64_t> divisions;
+    const auto admit = [&](Fraction point) {
+        std::int64_t& parts = divisions.try_emplace(point.floor(), 1).first->second;
+        parts = std::lcm(parts, point.denominator());
+    };
+    for (const int note : line.notes) {
+        if (line.is_open(note, NoteField::onset)) continue;
+        admit(rhythms[note].onset);
+        if (!line.is_open(note, NoteField::value)) admit(rhythms[note].onset + rhythms[note].value);
+    }
+    return divisions;
+}
+
 /// Grace notes go with the next principal note, and an ornament's strokes with the last.
 void attach_the_rest(const Line& line, std::vector<NoteRhythm>& rhythms) {
-    Fraction onset = rhythms[line.with_role(Role::principal, rhythms).back()].onset;
+    const std::vector<int> principals = line.with_role(Role::principal, rhythms);
+    if (principals.empty()) return;
+    Fraction onset = rhythms[principals.back()].onset;
     for (auto note = line.notes.rbegin(); note != line.notes.rend(); ++note) {
         if (rhythms[*note].role == Role::principal) onset = rhythms[*note].onset;
-        rhythms[*note].onset = onset;
+        if (line.is_open(*note, NoteField::onset)) rhythms[*note].onset = onset;
     }
     Fraction trill;
     Seconds last_stroke = -longest_input;
@@ -187,7 +231,7 @@ void attach_the_rest(const Line& line, std::vector<NoteRhythm>& rhythms) {
             trill = rhythms[note].onset;
             last_stroke = time;
         } else if (rhythms[note].role == Role::ornament && time - last_stroke <= slowest_stroke) {
-            rhythms[note].onset = trill;
+            if (line.is_open(note, NoteField::onset)) rhythms[note].onset = trill;
             last_stroke = time;
         }
     }
@@ -196,14 +240,18 @@ void attach_the_rest(const Line& line, std::vector<NoteRhythm>& rhythms) {
 }  // namespace
 
 void place_onsets(const Line& line, std::vector<NoteRhythm>& rhythms) {
+    const auto settled = settled_divisions(line, rhythms);
     for (const auto& [beat, onsets] : onsets_by_beat(line, rhythms)) {
+        if (std::ranges::all_of(onsets, [](const Onset& onset) { return onset.settled.has_value(); })) continue;
+        const std::int64_t given = settled.contains(beat) ? settled.at(beat) : 1;
         Placement best;
         for (const int parts : beat_divisions) {
-            if (!line.allows(beat, parts)) continue;
+            if (given % parts != 0 && (parts % given != 0 || !line.allows(beat, parts))) continue;
             if (Placement placement = place_in_beat(onsets, beat, parts); placement.score > best.score)
                 best = std::move(placement);
         }
-        for (int i = 0; i < count(onsets); ++i) rhythms[onsets[i].note].onset = best.onsets[i];
+        for (int i = 0; i < count(onsets); ++i)
+            rhythms[onsets[i].note].onset = onsets[i].settled.value_or(best.onsets[i]);
     }
     attach_the_rest(line, rhythms);
 }

@@ -2,11 +2,8 @@
 
 #include <map>
 #include <set>
-#include <tuple>
 
-#include "numeric/indices.h"
-#include "numeric/quantile.h"
-#include "numeric/rounding.h"
+#include "model/changes.h"
 
 namespace earscore {
 namespace {
@@ -19,29 +16,31 @@ bool is_off_beat(Fraction point) { return phase_of(point) >= even && phase_of(po
 
 }  // namespace
 
-void write_as_swing(Transcription& transcription) {
-    transcription.swing = true;
-    const auto beat_of = [&](int note, Fraction point) {
-        return std::tuple(transcription.performance.notes[note].part, transcription.hands[note], point.floor());
+void even_out_swing(Transcription& transcription) {
+    const auto swings = [&](Fraction point) {
+        const double middle = static_cast<double>(point.floor()) + 0.5;
+        return !transcription.grid.beat_at(middle).signature.is_compound() &&
+               swings_at(transcription, transcription.grid.time_at(middle));
     };
     // A staff's beat that holds anything but one off-beat, such as a real triplet, stays as it is.
-    std::map<std::tuple<int, Hand, std::int64_t>, std::set<Fraction>> onsets;
-    for (int note = 0; note < count(transcription.rhythms); ++note) {
-        const Fraction onset = transcription.rhythms[note].onset;
-        if (!onset.is_whole()) onsets[beat_of(note, onset)].insert(onset);
+    std::map<std::pair<Staff, std::int64_t>, std::set<Fraction>> onsets;
+    for (const WrittenNote& note : transcription.notes) {
+        const Fraction onset = note.rhythm.onset;
+        if (!onset.is_whole() && swings(onset)) onsets[{note.staff, onset.floor()}].insert(onset);
     }
-    for (int note = 0; note < count(transcription.rhythms); ++note) {
+    for (WrittenNote& note : transcription.notes) {
         const auto straight = [&](Fraction point) {
-            if (point.is_whole() || transcription.grid.beat_at(point.to_double()).signature.is_compound()) return point;
-            const auto others = onsets.find(beat_of(note, point));
+            if (point.is_whole() || !swings(point)) return point;
+            const auto others = onsets.find({note.staff, point.floor()});
             const bool is_pair =
                 others == onsets.end() || (others->second.size() == 1 && is_off_beat(*others->second.begin()));
             return !is_pair ? point : phase_of(point) > Fraction(3, 4) ? Fraction(point.ceil()) : even + point.floor();
         };
-        NoteRhythm& rhythm = transcription.rhythms[note];
-        const Fraction end = straight(rhythm.onset + rhythm.value);
-        rhythm.onset = straight(rhythm.onset);
-        if (rhythm.value > 0) rhythm.value = end > rhythm.onset ? end - rhythm.onset : even;
+        NoteRhythm& rhythm = note.rhythm;
+        const Fraction end = straight(note.end());
+        if (note.undecided.has(NoteField::onset)) rhythm.onset = straight(rhythm.onset);
+        if (note.undecided.has(NoteField::value) && rhythm.value > 0)
+            rhythm.value = end > rhythm.onset ? end - rhythm.onset : even;
     }
 }
 

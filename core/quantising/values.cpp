@@ -1,3 +1,8 @@
+// Chooses where a staff's notes end, chord by chord from the first. A note's score for an end is
+//     log P(value) + reach_weight * log P(the end is the nth next onset) - the cost of the rest that it leaves
+// and a chord takes the one end, or at a cost the two, with the best sum. An end must lie on a division that its beat
+// already has or can take, and binds that beat for the chords that follow.
+
 #include <cmath>
 #include <map>
 #include <set>
@@ -13,7 +18,11 @@ namespace {
 constexpr double second_voice_cost = 1.0;  // for two values in one chord
 constexpr double rest_cost = 0.15;         // for an end at which nothing begins
 constexpr double reach_weight = 0.4;
-constexpr double fussy_rest_cost = 3;  // for a tiny rest, or one after an ornament
+constexpr double fussy_rest_cost = 3;       // for a tiny rest, or one after an ornament
+constexpr double cut_trill_cost = 10;       // for each beat by which a trill would outlast its value
+constexpr double least_considered = 0.005;  // belief in a value
+constexpr double least_value_belief = 1e-4;
+constexpr double least_reach_belief = 1e-3;
 constexpr double forbidden = -1000;
 
 class ValueChooser {
@@ -24,6 +33,7 @@ public:
             chords_[rhythms[note].onset].push_back(note);
             strikes_[line.note(note).pitch].insert(rhythms[note].onset);
             admit(rhythms[note].onset);
+            if (!line.is_open(note, NoteField::value)) admit(rhythms[note].onset + rhythms[note].value);
         }
     }
 
@@ -35,6 +45,7 @@ public:
         for (const auto& [onset, chord] : chords_) {
             std::vector<int> notes;  // whose ends are left to the network
             for (const int note : chord) {
+                if (!line_.is_open(note, NoteField::value)) continue;
                 const auto end = stated.find(note);
                 if (end == stated.end() || !can_end(onset, end->second)) {
                     notes.push_back(note);
@@ -83,6 +94,7 @@ private:
     std::vector<End> possible_ends(Fraction onset, const std::vector<int>& notes) const {
         std::vector<End> ends;
         const auto add = [&](Fraction end, int reach) {
+            if (line_.terms.latest_end && end > std::max(*line_.terms.latest_end, Fraction(onset.floor() + 1))) return;
             ends.push_back({end, reach, value_class((end - onset).to_double())});
         };
         for (auto next = chords_.upper_bound(onset); next != chords_.end() && count(ends) < farthest_reach; ++next) {
@@ -93,7 +105,9 @@ private:
             if (fits(end) && std::ranges::count(ends, end, &End::position) == 0) add(end, 0);
         };
         for (int value = 0; value < count(note_values); ++value) {
-            const auto believes = [&](int note) { return line_.reading.of(note, note_heads::value)[value] > 0.005; };
+            const auto believes = [&](int note) {
+                return line_.reading.of(note, note_heads::value)[value] > least_considered;
+            };
             if (std::ranges::any_of(notes, believes)) add_new(onset + note_values.at(value));
         }
         add_new(onset.floor() + 1);
@@ -118,11 +132,12 @@ private:
         const double least_end = least_ends_[note] > 0 ? line_.grid.position_at(least_ends_[note]) : onset.to_double();
         for (int i = 0; i < count(ends); ++i) {
             const End& end = ends[i];
-            double score = std::log(line_.reading.of(note, note_heads::value)[end.value] + 1e-4) +
-                           reach_weight * std::log(line_.reading.of(note, note_heads::reach)[end.reach] + 1e-3);
+            double score =
+                std::log(line_.reading.of(note, note_heads::value)[end.value] + least_value_belief) +
+                reach_weight * std::log(line_.reading.of(note, note_heads::reach)[end.reach] + least_reach_belief);
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_tiny_value(onset, end.position) ? fussy_rest_cost : rest_cost;
-            score -= 10 * std::max(0.0, least_end - end.position.to_double());
+            score -= cut_trill_cost * std::max(0.0, least_end - end.position.to_double());
             scores[i] = static_cast<float>(restrike && end.position > *restrike ? forbidden : score);
         }
     }

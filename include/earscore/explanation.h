@@ -40,7 +40,7 @@ struct Explanation {
 const std::vector<Format>& explanation_formats();
 std::string to_bytes(const Explanation& explanation, Format format);
 
-// Each takes complete transcriptions.
+// Each throws `Error` unless its transcriptions are complete.
 
 /// The share of the final labels that change when one feature of every note is perturbed, or two are.
 Explanation explain_robustness(const std::vector<Transcription>& pieces, const Models& models,
@@ -61,14 +61,23 @@ Analysis parse_analysis(std::string_view text);
 Explanation explain(Analysis analysis, const std::vector<Transcription>& pieces, const Models& models,
                     const ExplainOptions& options = {});
 
+/// Another way to write a bar.
+struct Alternative {
+    Aspect aspect = Aspect::key;
+    std::string label;    ///< "Write it in E major"
+    std::string edit;     ///< the JSON, for `parse_edit`, of the edit that does so
+    std::string options;  ///< the nearest that the command has: "--key E"
+};
+
 struct BarExplanation {
     std::string heading;
     std::string key;
     std::string metre;
     std::string hands;
+    std::vector<Alternative> alternatives;
 };
 
-/// A paragraph for each.
+/// A paragraph for each, with the options that choose the alternatives.
 std::string to_string(const BarExplanation& explanation);
 
 /// In plain words, for a musician. `bar` is its printed number; throws `Error` if the score has no such bar.

@@ -39,9 +39,11 @@ enum class MidiTiming {
     written,
 };
 
-// These three take a complete transcription.
-std::string to_midi(const Transcription& transcription, MidiTiming timing = MidiTiming::performed);
+/// What is undecided is left out.
 std::string to_json(const Transcription& transcription);
+
+// These two throw `Error` unless the transcription is complete.
+std::string to_midi(const Transcription& transcription, MidiTiming timing = MidiTiming::performed);
 std::string to_tsv(const Transcription& transcription);
 
 /// The notes alone, with no bars: a track for each part.
@@ -86,7 +88,8 @@ private:
     std::optional<std::string> musicxml_;
 };
 
-/// Only "notes" is required. What is missing, or no longer fits the notes after an edit, is left undecided.
+/// Only "notes" is required. What has been changed in the text since it was saved is locked, and what is missing or
+/// depends on such a change is left undecided.
 Transcription from_json(std::string_view text);
 
 /// A row a tap: its time in seconds, and perhaps a label that marks downbeats.

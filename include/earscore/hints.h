@@ -17,6 +17,12 @@ struct Tap {
     bool downbeat = false;
 };
 
+/// Bars by their printed numbers. Without `last`, it runs up to the user's next change of the same kind.
+struct BarRange {
+    int first = 1;
+    std::optional<int> last;
+};
+
 struct Hints {
     std::optional<TimeSignature> time_signature;
     std::optional<double> tempo;     ///< roughly, in the signature's beats a minute: picks the metrical level
@@ -28,6 +34,8 @@ struct Hints {
     std::optional<int> split;                 ///< the lowest pitch of the right hand, throughout
     std::optional<int> instrument;            ///< General MIDI program to write everything for
     std::optional<bool> swing;                ///< whether long-short pairs are written as even eighths
+    /// Where the hints hold, in the score as it is without them. Taps hold in their own stretch.
+    std::optional<BarRange> bars;
 
     bool moves_beats() const { return time_signature || tempo || pickup || !taps.empty(); }
 };
@@ -50,6 +58,8 @@ std::vector<int> parse_tuplets(std::string_view text);
 Seconds parse_time(std::string_view text);
 /// "C4", "Bb2", or a MIDI number.
 int parse_pitch(std::string_view text);
+/// "12-20", "12", or "12-" for "from here on".
+BarRange parse_bars(std::string_view text);
 /// "on", "off".
 bool parse_swing(std::string_view text);
 /// "violin", "Alto sax". Returns the General MIDI program.

@@ -19,6 +19,9 @@ struct Key {
 struct KeyChange {
     Seconds time = 0;
     Key key;
+    bool locked = false;  ///< the user set it
+
+    bool operator==(const KeyChange&) const = default;
 };
 
 /// A note struck a little ahead of a change has the new key.
@@ -40,6 +43,12 @@ int pitch_class_of(int spelling);
 int octave_of(int pitch, int spelling);
 /// "Bb4", "F##2".
 std::string note_name(int pitch, int spelling);
+/// The spelling of a letter from A to G, in either case, with so many sharps or minus so many flats.
+int spelling_of(char letter, int alteration);
+/// The pitch of a spelling in the octave that it is written in.
+int pitch_of(int spelling, int octave);
+/// "Bb", "F##".
+std::string spelling_name(int spelling);
 /// The spelling of a pitch that lies nearest to a place on the line of fifths.
 int nearest_spelling(int pitch, int centre);
 

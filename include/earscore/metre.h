@@ -32,10 +32,21 @@ struct TimeSignature {
 /// As written: "6/8".
 std::string to_string(TimeSignature signature);
 
+/// What the user has set at a beat. Later edits count round it.
+struct BeatLocks {
+    bool time = false;       ///< it was tapped
+    bool bar_line = false;   ///< a bar begins here
+    bool signature = false;  ///< the time signature was set from here on
+    bool tempo = false;      ///< so was the metrical level
+
+    bool operator==(const BeatLocks&) const = default;
+};
+
 struct Beat {
     Seconds time = 0;
     bool downbeat = false;
     TimeSignature signature;  ///< of the bar that the beat is in
+    BeatLocks locked;
 };
 
 /// At least two beats, at rising times. A *position* counts beats from the first one;

@@ -17,6 +17,10 @@ inline constexpr int most_notes = 2'000'000;
 inline constexpr int lowest_piano_key = 21;
 inline constexpr int piano_keys = 88;
 
+/// Names a note for good, whatever is added or deleted round it. `complete` gives one to each note that has none.
+using NoteId = int;
+inline constexpr NoteId no_id = -1;
+
 struct Note {
     Seconds onset = 0;
     Seconds offset = 0;  ///< the key's release; the pedal does not lengthen it
@@ -24,6 +28,7 @@ struct Note {
     int velocity = 64;   ///< 1 to 127
     double confidence = 1;
     int part = 0;  ///< index into the performance's parts
+    NoteId id = no_id;
 };
 
 /// A span in which the sustain pedal is down.

@@ -13,7 +13,6 @@
 
 namespace earscore {
 
-enum class Clef { treble, bass, alto, tenor, treble_octave_down };
 enum class Stem { free, up, down };
 enum class Beam { begin, through, end, forward_hook, backward_hook };
 enum class Accidental { none, required, courtesy };
@@ -22,6 +21,8 @@ enum class Accidental { none, required, courtesy };
 struct Transposition {
     int semitones = 0;
     int fifths = 0;
+
+    bool operator==(const Transposition&) const = default;
 };
 
 struct NoteHead {
@@ -31,6 +32,8 @@ struct NoteHead {
     bool tied_back = false;
     bool tied_on = false;
     Accidental accidental = Accidental::none;
+
+    bool operator==(const NoteHead&) const = default;
 };
 
 /// `actual` notes in the time of `normal`.
@@ -41,6 +44,8 @@ struct Tuplet {
     bool first = false;
     bool last = false;
     bool numbered = true;
+
+    bool operator==(const Tuplet&) const = default;
 };
 
 struct Articulation {
@@ -48,6 +53,10 @@ struct Articulation {
     bool arpeggio = false;
     bool fermata = false;
     Ornament ornament = Ornament::none;
+    bool slur_begins = false;
+    bool slur_ends = false;
+
+    bool operator==(const Articulation&) const = default;
 };
 
 /// A note, a chord or a rest.
@@ -63,26 +72,35 @@ struct Event {
     Stem stem = Stem::free;
     std::vector<Beam> beams;
     Articulation articulation;
+
+    bool operator==(const Event&) const = default;
 };
 
-/// Fills its bar.
+/// Fills its bar; or is empty, if it is silent there and only keeps a later voice's number.
 using Voice = std::vector<Event>;
 
 struct StaffBar {
     Clef clef = Clef::treble;
     int octave_shift = 0;  ///< 1 under 8va, -1 over 8vb
     std::vector<Voice> voices;
+
+    bool operator==(const StaffBar&) const = default;
 };
 
 struct Mark {
-    enum class Kind { tempo, dynamic, pedal_down, pedal_up, chord_symbol };
+    enum class Kind { tempo, dynamic, pedal_down, pedal_up, chord_symbol, swing, crescendo, diminuendo, hairpin_end };
 
     Kind kind = Kind::tempo;
     Fraction onset;
-    std::string text;         ///< words before a tempo, "mf", or a chord's kind as MusicXML names it
+    std::string text;         ///< "Swing" or "Straight", "mf", or a chord's kind as MusicXML names it
     int number = 0;           ///< beats a minute, or the spelling of a chord's root
     std::optional<int> bass;  ///< the spelling of a chord's bass, if that is not its root
+
+    bool operator==(const Mark&) const = default;
 };
+
+/// Where the engraver must begin anew.
+enum class Break { none, line, page };
 
 struct Bar {
     int number = 1;
@@ -92,6 +110,12 @@ struct Bar {
     std::vector<StaffBar> staves;
     std::vector<Mark> marks;  ///< in order of onset
     bool enharmonic = false;  ///< the part's transposition would give more than seven sharps, so it is written in flats
+    Break before = Break::none;
+    bool repeat_begins = false;
+    bool repeat_ends = false;
+    int ending = 0;  ///< 1 or 2 under the bracket of a first or second ending
+
+    bool operator==(const Bar&) const = default;
 };
 
 struct ScorePart {
@@ -99,19 +123,23 @@ struct ScorePart {
     int program = 0;
     Transposition transposition;
     std::vector<Bar> bars;
+
+    bool operator==(const ScorePart&) const = default;
 };
 
 struct Score {
     std::string title;
     std::vector<ScorePart> parts;
     std::optional<Fraction> swing = std::nullopt;  ///< how many times as long the first of two eighths is played
+
+    bool operator==(const Score&) const = default;
 };
 
 struct NotationOptions {
     bool chord_symbols = false;
 };
 
-/// Writes a complete transcription down.
+/// Writes a transcription down, under these options and then its own style. Throws `Error` unless it is complete.
 Score notate(const Transcription& transcription, const NotationOptions& options = {});
 
 }  // namespace earscore

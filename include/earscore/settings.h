@@ -29,5 +29,9 @@ void set_option(Settings& settings, std::string_view name, std::string_view text
 
 /// Throws `Error` if options contradict each other.
 void check_settings(const Settings& settings);
+void check_hints(const Hints& hints);
+
+/// The options, with those of a style set on top. Throws `Error` if it has one that is unknown or cannot be read.
+NotationOptions styled(const NotationOptions& options, const ScoreStyle& style);
 
 }  // namespace earscore

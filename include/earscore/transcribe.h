@@ -15,6 +15,7 @@
 #include <limits>
 #include <string>
 
+#include "earscore/editing.h"
 #include "earscore/error.h"
 #include "earscore/formats.h"
 #include "earscore/hearing.h"
@@ -37,6 +38,7 @@ struct TranscribeOptions {
     Progress progress;
     /// Told what the user should know but that stops nothing, such as that the file breaks off.
     std::function<void(const std::string& remark)> remark;
+    ScoreStyle style;  ///< joins that of a transcription that is read again
 };
 
 /// Transcribes audio, video, MIDI or earscore's JSON, told apart by content. "-" is standard input.
@@ -44,7 +46,8 @@ struct TranscribeOptions {
 Transcription transcribe(const std::filesystem::path& path, const Models& models,
                          const TranscribeOptions& options = {});
 
-/// Decides whatever a transcription leaves empty, and decides again whatever the hints bear on.
+/// Decides whatever a transcription leaves empty or undecided, and decides again whatever the hints bear on, but for
+/// what is locked. A played note that has been added, changed or removed is an edit like those of editing.h.
 /// For notes alone, call `complete({.performance = performance}, models)`.
 Transcription complete(Transcription transcription, const Models& models, const Hints& hints = {});
 

@@ -1,7 +1,9 @@
 #pragma once
 
-// A performance together with how it is read: everything that a score is written from.
+// The document: a performance together with how it is read, which is everything that a score is written from.
+// editing.h changes it, and docs/architecture.md draws it.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,27 +12,10 @@
 #include "earscore/key.h"
 #include "earscore/metre.h"
 #include "earscore/performance.h"
+#include "earscore/timeline.h"
+#include "earscore/written_note.h"
 
 namespace earscore {
-
-/// On an instrument with one staff, every note is `right`.
-enum class Hand { right, left };
-
-enum class Role {
-    principal,
-    grace,     ///< written small, before the principal note at its onset
-    ornament,  ///< played as part of a trill or mordent, and written as its sign
-};
-
-enum class Ornament { none, trill, mordent, inverted_mordent };
-
-/// A note's place in the score, in the grid's beats.
-struct NoteRhythm {
-    Fraction onset;
-    Fraction value;  ///< 0 unless the note is principal
-    Role role = Role::principal;
-    Ornament ornament = Ornament::none;
-};
 
 /// Another way to count the piece. Given as hints, its signature and tempo select it.
 struct Reading {
@@ -39,10 +24,11 @@ struct Reading {
     double probability = 0;
 };
 
-/// From this time on, the line that is played lies so far above its note.
+/// From this time on, the line that a part plays lies so far above its note.
 struct Bend {
     Seconds time = 0;
     double cents = 0;
+    int part = 0;
 };
 
 /// What was heard every 20 ms, a row each.
@@ -55,16 +41,29 @@ struct Frames {
     std::vector<unsigned char> spectrum;  ///< rows of `bands` log magnitudes
 };
 
-/// A member that is empty has not been decided yet; `complete` in transcribe.h decides the rest.
+/// How the score is printed: options of the group "Style" in settings.h, by name, as text.
+using ScoreStyle = std::map<std::string, std::string, std::less<>>;
+
+/// It is *complete* when it has beats and keys, and `notes` has a written note for each played one, in the same order.
+/// `complete` in transcribe.h makes it so, also after played notes have been added, changed or removed.
 struct Transcription {
     std::string title;  ///< UTF-8
     Performance performance;
+    std::vector<WrittenNote> notes;
+    std::vector<Spanner> spanners;
+
+    // The timeline.
     BeatGrid grid;
     std::vector<KeyChange> keys;
-    std::vector<Hand> hands;          ///< one for each note
-    std::vector<NoteRhythm> rhythms;  ///< one for each note
-    std::vector<int> spellings;       ///< one for each note
-    bool swing = false;               ///< pairs of eighths were played long and short, and are written even
+    std::vector<ChordChange> chords;
+    std::vector<TempoMark> tempi;
+    std::vector<DynamicMark> dynamics;
+    std::vector<ClefChange> clefs;
+    std::vector<Repeat> repeats;
+    std::vector<StandingHints> hints;
+
+    ScoreStyle style;
+    bool swing = false;  ///< pairs of eighths were played long and short, and are written even
     std::vector<Reading> other_readings;
     std::vector<int> doubtful_beats;  ///< indices into the grid
     std::optional<double> tuning;     ///< of a recording: cents above A = 440 Hz
@@ -78,10 +77,15 @@ inline constexpr int most_bars = 100'000;
 /// Throws `Error` if it has no notes, or is past `most_bars` or the limits in performance.h.
 void check_size(const Transcription& transcription);
 
-/// Whether the rhythms still belong to their notes, hands and beats after an edit, and can be written.
-bool has_writable_rhythms(const Transcription& transcription);
+/// Whether it is complete, and its rhythms can be written.
+bool is_complete(const Transcription& transcription);
 
-/// The bars that hold a complete transcription's notes.
+/// Throws `Error` if it is not. Whatever writes or explains a score calls this first.
+void check_complete(const Transcription& transcription);
+
+// The rest throw `Error` if there are no beats or no written notes.
+
+/// The bars that hold the written notes.
 std::vector<BarSpan> bars_of(const Transcription& transcription);
 
 /// 0 for a pickup bar, else 1.

@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
     split: str | int
     swing: str | bool
     instrument: str
+    bars: str | int  # where the other hints hold: "12-20", 12, or "12-"
     start: str | float
     end: str | float
     sensitivity: float
@@ -50,7 +51,7 @@ def _as_text(value: Any) -> str:
     )
 
 
-def _taps(beats: Any) -> list[tuple[float, bool]]:
+def taps_of(beats: Any) -> list[tuple[float, bool]]:
     if isinstance(beats, str | os.PathLike):
         return _core.read_taps(Path(beats))
     pairs = (tap if isinstance(tap, Iterable) else (tap, False) for tap in beats)
@@ -60,7 +61,7 @@ def _taps(beats: Any) -> list[tuple[float, bool]]:
 def settings_of(options: Options) -> _core.Settings:
     """An option that is None counts as not given."""
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    taps, threads, frames = _taps(given.pop("beats", ())), given.pop("threads", 0), given.pop("frames", False)
+    taps, threads, frames = taps_of(given.pop("beats", ())), given.pop("threads", 0), given.pop("frames", False)
     names = {"start": "from", "end": "to"}
     texts = {
         names.get(name, name).replace("_", "-"): _as_text(value)

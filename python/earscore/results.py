@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._core import Alignment as CoreAlignment
 from .files import File
-from .options import PathLike
+from .options import PathLike, models_in, taps_of
 from .waiting import watch
 
 Records = NDArray[np.void]
@@ -26,6 +27,13 @@ def _records(rows: list[dict[str, Any]], **columns: str) -> Records:
         tuple(blanks[kind[0]] if row.get(name) is None else row[name] for name, kind in columns.items()) for row in rows
     ]
     return np.array(cells, dtype=list(columns.items()))
+
+
+def _plain(value: Any) -> Any:
+    """For JSON: NumPy's numbers and arrays, fractions, and any other collection."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return list(value) if isinstance(value, Iterable) else str(value)
 
 
 class Result:
@@ -56,6 +64,14 @@ class Transcription(Result):
 
     _core: _core.Transcription
 
+    def edit(self, kind: str, /, *, model: PathLike | None = None, **details: Any) -> "Transcription":
+        """A copy with one of the edits of docs/editing.md: `take.edit("hand", notes=[17], hand="left")`."""
+        edit = {name.replace("_", "-"): value for name, value in details.items() if value is not None}
+        if "taps" in edit:
+            edit["taps"] = [{"time": time, "downbeat": downbeat} for time, downbeat in taps_of(edit["taps"])]
+        text, models = json.dumps({"edit": kind, **edit}, default=_plain), models_in(model)
+        return Transcription(watch(lambda _: self._core.edit(text, models)), self._inputs, *self._options)
+
     @cached_property
     def notes(self) -> Records:
         """`position` and `value` are the written onset and length, in beats."""
@@ -64,7 +80,7 @@ class Transcription(Result):
             for note in self.data["notes"]
         ]
         played = {"onset": "f8", "offset": "f8", "pitch": "i4", "velocity": "i4", "confidence": "f8", "part": "i4"}
-        return _records(rows, **played, hand="U5", name="U6", role="U9", position="f8", value="f8")
+        return _records(rows, **played, hand="U5", name="U6", role="U9", position="f8", value="f8", id="i4", voice="i4")
 
     @property
     def pedal(self) -> Records:
@@ -82,6 +98,10 @@ class Transcription(Result):
     @property
     def keys(self) -> Records:
         return _records(self.data["keys"], time="f8", fifths="i4", mode="U5")
+
+    @property
+    def chords(self) -> Records:
+        return _records(self.data["chords"], time="f8", label="U32")
 
     @property
     def frames(self) -> NDArray[np.float32]:

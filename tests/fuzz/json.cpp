@@ -5,7 +5,7 @@
 void fuzz(std::string_view bytes) {
     using namespace earscore;
     const Transcription read = from_json(bytes);
-    if (read.keys.empty() || read.spellings.empty() || !has_writable_rhythms(read)) return;
+    if (!is_complete(read)) return;
     check_size(read);
     to_musicxml(notate(read, {.chord_symbols = true}));
     to_midi(read);

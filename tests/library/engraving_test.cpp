@@ -11,12 +11,10 @@ std::string waltz(int bars, const std::function<bool(int bar)>& is_tied) {
     Transcription piece{.title = "Waltz", .keys = {{0, {2}}}};
     for (int beat = 0; beat < 3 * bars; ++beat) {
         piece.grid.beats.push_back({0.5 * beat, beat % 3 == 0, {3, 4}});
-        if (beat > 0 && piece.rhythms.back().onset + piece.rhythms.back().value > beat) continue;
+        if (beat > 0 && piece.notes.back().end() > beat) continue;
         const int value = beat % 3 == 2 && is_tied(beat / 3) ? 2 : 1;
-        piece.performance.notes.push_back({0.5 * beat, 0.5 * (beat + value), 66});
-        piece.hands.push_back(Hand::right);
-        piece.spellings.push_back(6);
-        piece.rhythms.push_back({beat, value});
+        piece.performance.notes.push_back({0.5 * beat, 0.5 * (beat + value), 66, 64, 1, 0, beat});
+        piece.notes.push_back({.id = beat, .spelling = 6, .rhythm = {beat, value}});
     }
     piece.performance.pedal = {{0, 1.5 * bars}};
     return to_musicxml(notate(piece));

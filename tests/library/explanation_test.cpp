@@ -34,7 +34,7 @@ double belief_in_g_major(const Performance& performance, const BeatGrid& grid) {
 std::vector<double> support_for_g_major(const Transcription& piece) {
     std::vector<double> support;
     for (const Omission& omission :
-         omit_each(piece, {0, count(piece.hands)}, probe_networks(models(), piece.grid, Beats::fixed), 2))
+         omit_each(piece, {0, count(piece.notes)}, probe_networks(models(), piece.grid, Beats::fixed), 2))
         support.push_back(omission.falls[column_of(Key{1})]);
     return support;
 }
@@ -68,7 +68,7 @@ TEST(Omission, FindsThePlantedNotesThatAKeyRestsOn) {
             outputs[row][column_of(Key{1})] = static_cast<float>(std::ranges::count(notes, 66, &Note::pitch));
     });
     const Transcription piece = complete({.performance = minuet()}, models());
-    const std::vector<Omission> omissions = omit_each(piece, {0, count(piece.hands)}, model, 2);
+    const std::vector<Omission> omissions = omit_each(piece, {0, count(piece.notes)}, model, 2);
     for (int note = 0; note < count(omissions); ++note)
         EXPECT_NEAR(omissions[note].falls[column_of(Key{1})], piece.performance.notes[note].pitch == 66 ? 1 : 0, 1e-4);
 }

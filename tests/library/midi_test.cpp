@@ -77,7 +77,8 @@ TEST(MidiWriter, PutsTheBeatsAndBarsOnTheFilesGrid) {
         EXPECT_NEAR(in_file.time, beat.time, 0.001);
         EXPECT_EQ(in_file.downbeat, beat.downbeat);
     }
-    EXPECT_EQ(midi.hands, take.hands);
+    EXPECT_TRUE(
+        std::ranges::equal(midi.hands, take.notes, {}, {}, [](const WrittenNote& note) { return note.staff.hand; }));
     EXPECT_EQ(midi.keys.at(0).key, Key{1});
 }
 

@@ -196,7 +196,7 @@ Transcription stopping_before(const std::vector<int>& late) {
             take.grid.beats[beat].time += first == 32 ? 2.4 : 1.2;
     }
     for (int index = 0; Note & note : take.performance.notes) {
-        const NoteRhythm& rhythm = take.rhythms[index++];
+        const NoteRhythm& rhythm = take.notes[index++].rhythm;
         note.onset = take.grid.time_at(rhythm.onset.to_double());
         note.offset = take.grid.time_at((rhythm.onset + rhythm.value).to_double());
     }

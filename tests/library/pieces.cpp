@@ -17,11 +17,16 @@ Transcription written(const std::vector<Written>& notes, TimeSignature signature
     for (int beat = 0; beat < notes.back().onset + 2; ++beat)
         transcription.grid.beats.push_back({1 + beat / 2.0, beat % signature.beats() == 0, signature});
     for (const Written& note : notes) {
-        transcription.performance.notes.push_back(
-            {1 + note.onset.to_double() / 2, 1 + (note.onset + note.value).to_double() / 2, note.pitch});
-        transcription.hands.push_back(note.hand);
-        transcription.rhythms.push_back({note.onset, note.value});
-        transcription.spellings.push_back(nearest_spelling(note.pitch, key.fifths + 2));
+        const auto id = static_cast<NoteId>(transcription.notes.size());
+        transcription.performance.notes.push_back({.onset = 1 + note.onset.to_double() / 2,
+                                                   .offset = 1 + (note.onset + note.value).to_double() / 2,
+                                                   .pitch = note.pitch,
+                                                   .id = id});
+        transcription.notes.push_back({.id = id,
+                                       .staff = {0, note.hand},
+                                       .spelling = nearest_spelling(note.pitch, key.fifths + 2),
+                                       .rhythm = {note.onset, note.value},
+                                       .undecided = {NoteField::voice, NoteField::fermata, NoteField::marks}});
     }
     return transcription;
 }

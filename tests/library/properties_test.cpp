@@ -72,7 +72,7 @@ TEST_P(AnyPerformance, TiesCloseAndNoNoteIsLost) {
         const auto [first, last] = strikes.equal_range(notes[note].pitch);
         const bool is_written = std::any_of(
             first, last, [&](const auto& strike) { return std::abs(strike.second - notes[note].onset) < 0.061; });
-        EXPECT_TRUE(is_written || transcription.rhythms[note].role == Role::ornament) << note;
+        EXPECT_TRUE(is_written || transcription.notes[note].rhythm.role == Role::ornament) << note;
     }
 }
 

@@ -97,8 +97,8 @@ TEST(Hints, ALongPickupGetsABarThatHoldsIt) {
 
 TEST(Hints, TheSplitDividesTheHands) {
     const Transcription take = complete({.performance = minuet()}, models(), {.split = 72});
-    for (int note = 0; note < count(take.hands); ++note)
-        EXPECT_EQ(take.hands[note] == Hand::right, take.performance.notes[note].pitch >= 72);
+    for (int note = 0; note < count(take.notes); ++note)
+        EXPECT_EQ(take.notes[note].staff.hand == Hand::right, take.performance.notes[note].pitch >= 72);
 }
 
 TEST(Keys, SixSharpsOrFlatsAreChosenByWhereTheMusicLeans) {
@@ -144,8 +144,8 @@ TEST(Hints, ShortestValueAndTupletsHoldForAnyPlaying) {
     Random random(2);
     for (int round = 0; round < 10; ++round) {
         const Hints hints{.time_signature = {{4, 4}}, .shortest = Fraction(1, 2), .tuplets = std::vector<int>()};
-        for (const NoteRhythm& rhythm :
-             complete({.performance = random_performance(random)}, models(), hints).rhythms) {
+        for (const WrittenNote& note : complete({.performance = random_performance(random)}, models(), hints).notes) {
+            const NoteRhythm& rhythm = note.rhythm;
             EXPECT_TRUE((rhythm.onset * 2).is_whole() && (rhythm.value * 2).is_whole());
         }
     }
@@ -159,8 +159,8 @@ TEST(Hints, TheKeyHoldsThroughout) {
 
 TEST(TrueGrid, SteadyPlayingAtAnotherTempoIsNotOnIt) {
     Transcription take = minuet_with({});
-    for (int note = 0; note < count(take.rhythms); ++note) {  // at 144, every eighth lies on a sextuplet of 120
-        const NoteRhythm& rhythm = take.rhythms[note];
+    for (int note = 0; note < count(take.notes); ++note) {  // at 144, every eighth lies on a sextuplet of 120
+        const NoteRhythm& rhythm = take.notes[note].rhythm;
         take.performance.notes[note].onset = 1 + rhythm.onset.to_double() * 60 / 144;
         take.performance.notes[note].offset = 1 + (rhythm.onset + rhythm.value).to_double() * 60 / 144;
     }
@@ -181,6 +181,12 @@ Transcription pairs_of_eighths(Fraction first) {
     return written(notes);
 }
 
+void write_as_swing(Transcription& take) {
+    take.swing = true;
+    for (WrittenNote& note : take.notes) note.reopen({NoteField::onset, NoteField::value});
+    even_out_swing(take);
+}
+
 bool sounds_swung(const Transcription& take) { return sounds_swung(find_chords(take.performance.notes), take.grid); }
 
 TEST(Swing, IsNeitherEvenNorDottedEighths) {
@@ -193,15 +199,15 @@ TEST(Swing, IsNeitherEvenNorDottedEighths) {
 TEST(Swing, LongAndShortEighthsAreWrittenEven) {
     Transcription take = pairs_of_eighths({2, 3});
     write_as_swing(take);
-    for (const NoteRhythm& rhythm : take.rhythms) EXPECT_EQ(rhythm.value, Fraction(1, 2));
+    for (const WrittenNote& note : take.notes) EXPECT_EQ(note.rhythm.value, Fraction(1, 2));
     EXPECT_EQ(notate(take).parts.at(0).bars.at(0).marks.at(0).text, "Swing");
 }
 
 TEST(Swing, LeavesRealTripletsAlone) {
     Transcription take = written({{0, {1, 3}}, {{1, 3}, {1, 3}}, {{2, 3}, {1, 3}}, {1, {2, 3}}, {{5, 3}, {1, 3}}});
     write_as_swing(take);
-    EXPECT_EQ(take.rhythms[2].onset, Fraction(2, 3));
-    EXPECT_EQ(take.rhythms[4].onset, Fraction(3, 2));
+    EXPECT_EQ(take.notes[2].rhythm.onset, Fraction(2, 3));
+    EXPECT_EQ(take.notes[4].rhythm.onset, Fraction(3, 2));
 }
 
 TEST(ReturningPassages, ShareTheirBeliefs) {

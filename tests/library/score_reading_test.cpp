@@ -48,8 +48,8 @@ TEST(MusicXml, OurOwnScoresReadBackPlainAndCompressed) {
         const UnfoldedScore score = unfold(read_musicxml(bytes));
         ASSERT_EQ(score.notes.size(), 3U);
         for (int note = 0; note < 3; ++note) {
-            EXPECT_NEAR(score.notes[note].onset, take.rhythms[note].onset.to_double(), 1e-9);
-            EXPECT_NEAR(score.notes[note].length, take.rhythms[note].value.to_double(), 1e-9);
+            EXPECT_NEAR(score.notes[note].onset, take.notes[note].rhythm.onset.to_double(), 1e-9);
+            EXPECT_NEAR(score.notes[note].length, take.notes[note].rhythm.value.to_double(), 1e-9);
         }
     }
 }

@@ -68,14 +68,14 @@ TEST(SequencedLengths, AreKeptWithTheirRestsWhateverTheGate) {
                        static_cast<int>((value * quarter).floor()) * percent / 100 - gap, 67 + 5 * step++ % 12);
         const Transcription take = transcribed(sequence({flute}));
         for (int note = 0; note < count(tune); ++note)
-            EXPECT_EQ(take.rhythms.at(note).value, tune[note].second) << percent << "% less " << gap;
+            EXPECT_EQ(take.notes.at(note).rhythm.value, tune[note].second) << percent << "% less " << gap;
     }
 }
 
 TEST(SequencedLengths, ASixteenthOffEveryLongNoteIsNoRest) {
     Track flute = Track().signature(0, {2, 4}).program(0, 0, 73);
     for (int bar = 0; bar < 4; ++bar) flute.note(2 * quarter * bar, 7 * quarter / 4, 72 + 2 * bar);
-    for (const NoteRhythm& rhythm : transcribed(sequence({flute})).rhythms) EXPECT_EQ(rhythm.value, 2);
+    for (const WrittenNote& note : transcribed(sequence({flute})).notes) EXPECT_EQ(note.rhythm.value, 2);
 }
 
 TEST(SequencedLengths, TheLastBarHasItsOwnTempoAndSignature) {

@@ -15,10 +15,10 @@ LabelledPiece labelled_minuet() {
     const Transcription take = complete({.performance = minuet()}, models(), {.time_signature = {{3, 4}}});
     LabelledPiece piece{.grid = take.grid};
     piece.grid.beats.push_back({take.grid.time_at(count(take.grid.beats)), true, {3, 4}});
-    for (int note = 0; note < count(take.rhythms); ++note) {
-        piece.notes.push_back({take.performance.notes[note], take.rhythms[note].onset.to_double(),
-                               take.rhythms[note].value.to_double(), Role::principal,
-                               take.hands[note] == Hand::left ? 1 : 0});
+    for (int note = 0; note < count(take.notes); ++note) {
+        piece.notes.push_back({take.performance.notes[note], take.notes[note].rhythm.onset.to_double(),
+                               take.notes[note].rhythm.value.to_double(), Role::principal,
+                               take.notes[note].staff.hand == Hand::left ? 1 : 0});
     }
     return piece;
 }

@@ -40,11 +40,13 @@ private:
     void add(Fraction fraction) { add_all(fraction.numerator(), fraction.denominator()); }
     void add(TimeSignature signature) { add_all(signature.numerator, signature.denominator); }
     void add(Key key) { add_all(key.fifths, key.minor); }
+    void add(BarRange bars) { add_all(bars.first, bars.last); }
     void add(Tap tap) { add_all(tap.time, tap.downbeat); }
 
     void add(const Hints& hints) {
-        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing] = hints;
-        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing);
+        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars] =
+            hints;
+        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars);
     }
 
     void add(const HearingOptions& options) {
@@ -53,8 +55,10 @@ private:
     }
 
     void add(const TranscribeOptions& options) {
-        const auto& [hints, hearing, from, to, title, pitch_bends, keep_frames, observer, progress, remark] = options;
+        const auto& [hints, hearing, from, to, title, pitch_bends, keep_frames, observer, progress, remark, style] =
+            options;
         add_all(hints, hearing, from, to, title, pitch_bends);
+        for (const auto& [name, text] : style) add_all(name, text);
     }
 
     void add(const NotationOptions& options) {

@@ -95,14 +95,15 @@ void draw_piano_roll(Picture& picture, const std::vector<RollNote>& notes, const
 }
 
 std::string to_piano_roll(const Transcription& transcription) {
+    check_complete(transcription);
     Picture picture(
         transcription.title,
         "Blue is the right hand and orange the left; the paler a note, the less sure. Upright lines are bar lines.");
     std::vector<RollNote> notes;
     for (int index = 0; index < count(transcription.performance.notes); ++index) {
         const Note& note = transcription.performance.notes[index];
-        notes.push_back(
-            {note, blend(colours::white, colour_of(transcription.hands[index]), 0.2 + 0.8 * note.confidence)});
+        notes.push_back({note, blend(colours::white, colour_of(transcription.notes[index].staff.hand),
+                                     0.2 + 0.8 * note.confidence)});
     }
     draw_piano_roll(picture, notes, {.behind = &transcription});
     return picture.svg();

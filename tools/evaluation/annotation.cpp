@@ -4,9 +4,9 @@
 #include "earscore/formats.h"
 #include "evaluation/table_annotation.h"
 #include "frames/pitch_frames.h"
+#include "marking/markings.h"
 #include "metre/true_grid.h"
 #include "midi/midi_reader.h"
-#include "notation/staff.h"
 #include "numeric/indices.h"
 #include "pipeline/input_kind.h"
 #include "posix/read_file.h"
@@ -19,29 +19,34 @@ namespace fs = std::filesystem;
 
 constexpr Seconds early = 0.06;  // a note this much before a bar line belongs to the new bar
 
-void add_written_rhythms(const Transcription& transcription, Annotation& annotation) {
+void add_written_rhythms(Transcription transcription, Annotation& annotation) {
+    if (lacks_markings(transcription)) decide_markings(transcription);
     const std::vector<BarSpan> bars = bars_of(transcription);
-    const std::vector<int> voices = voices_of(transcription, bars);
     for (int index = 0; index < count(annotation.notes); ++index) {
         AnnotatedNote& note = annotation.notes[index];
-        const NoteRhythm& rhythm = transcription.rhythms[index];
+        const NoteRhythm& rhythm = transcription.notes[index].rhythm;
         if (rhythm.role == Role::ornament) continue;
         const BarSpan& bar = bars[bar_at(bars, rhythm.onset)];
         note.signature = bar.signature;
         note.score_onset = quarters_at(bars, rhythm.onset).to_double();
         note.score_duration = quarters_at(bars, rhythm.onset + rhythm.value).to_double() - *note.score_onset;
         note.on_downbeat = rhythm.onset == bar.first_beat;
-        note.voice = voices[index];
+        const WrittenNote& written = transcription.notes[index];
+        const int staff = 2 * written.staff.part + static_cast<int>(written.staff.hand);
+        note.voice = rhythm.role == Role::principal ? voices_a_staff * staff + written.voice + 1 : 0;
     }
 }
 
 Annotation annotate(const Transcription& transcription) {
     Annotation annotation{.pedal = transcription.performance.pedal, .keys = transcription.keys};
     const BeatGrid& grid = transcription.grid;
+    NoteFields undecided = transcription.notes.empty() ? NoteFields::all() : NoteFields();
+    for (const WrittenNote& note : transcription.notes) undecided.add(note.undecided);
+    const auto decides = [&](NoteField field) { return !undecided.has(field); };
     for (int index = 0; index < count(transcription.performance.notes); ++index) {
         AnnotatedNote& note = annotation.notes.emplace_back(AnnotatedNote{transcription.performance.notes[index]});
-        if (!transcription.hands.empty()) note.hand = transcription.hands[index];
-        if (!transcription.spellings.empty()) note.spelling = transcription.spellings[index];
+        if (decides(NoteField::hand)) note.hand = transcription.notes[index].staff.hand;
+        if (decides(NoteField::spelling)) note.spelling = transcription.notes[index].spelling;
         if (!transcription.keys.empty()) note.fifths = key_at(transcription.keys, note.note.onset).fifths;
         if (!grid.beats.empty()) note.signature = grid.beat_at(grid.position_at(note.note.onset + early)).signature;
     }
@@ -49,7 +54,7 @@ Annotation annotate(const Transcription& transcription) {
         annotation.beats.push_back(beat.time);
         if (beat.downbeat) annotation.downbeats.push_back(beat.time);
     }
-    if (!transcription.keys.empty() && !transcription.spellings.empty() && has_writable_rhythms(transcription))
+    if (decides(NoteField::onset) && decides(NoteField::value) && is_complete(transcription))
         add_written_rhythms(transcription, annotation);
     return annotation;
 }
@@ -57,12 +62,14 @@ Annotation annotate(const Transcription& transcription) {
 /// A reference's tempo map counts only if its notes follow it. An estimate is taken at its word.
 Annotation read_midi_annotation(const fs::path& path, Side side) {
     const MidiContents midi = read_midi(read_file(path));
-    Transcription transcription{.performance = midi.performance, .keys = midi.keys, .hands = midi.hands};
+    Transcription transcription{.performance = midi.performance, .keys = midi.keys};
     if (midi.grid && midi.states_time_signature && !midi.performance.notes.empty() &&
         (side == Side::estimate || notes_follow(*midi.grid, midi.performance))) {
         transcription.grid = beats_under_notes(*midi.grid, midi.performance);
     }
-    return annotate(transcription);
+    Annotation annotation = annotate(transcription);
+    for (int index = 0; index < count(midi.hands); ++index) annotation.notes[index].hand = midi.hands[index];
+    return annotation;
 }
 
 Annotation read_one(const fs::path& path, Side side) {

@@ -232,6 +232,7 @@ Fit fit_influence(const Performance& performance, const std::vector<Factor>& fac
 }
 
 Explanation explain_influence(const Transcription& piece, const Models& models, const ExplainOptions& options) {
+    check_complete(piece);
     const int notes = count(piece.performance.notes);
     if (options.note && (*options.note < 0 || *options.note >= notes))
         throw Error(fmt::format("there is no note {}: they are counted from 0 to {}", *options.note, notes - 1));

@@ -14,13 +14,13 @@ namespace {
 constexpr int notes_a_window = 96;  // that are left out in turn from the middle of one window
 constexpr int omissions_a_batch = 24;
 
-Omission compare(const Table& whole, const Table& without, int omitted, std::span<const Hand> hands) {
+Omission compare(const Table& whole, const Table& without, int omitted, std::span<const WrittenNote> notes) {
     Omission omission{std::vector<float>(whole.width())};
     for (int row = 0; row < without.rows(); ++row) {
         const int note = row < omitted ? row : row + 1;
         for (int i = 0; i < whole.width(); ++i)
             omission.falls[i] += (whole[note][i] - without[row][i]) / static_cast<float>(without.rows());
-        const int hand = head_of(Aspect::hand).first + static_cast<int>(hands[note]);
+        const int hand = head_of(Aspect::hand).first + static_cast<int>(notes[note].staff.hand);
         omission.for_hands += 1.0 * (whole[note][hand] - without[row][hand]) / without.rows();
     }
     return omission;
@@ -38,7 +38,7 @@ void omit_in_window(const Transcription& piece, Window omitted, const Probe& pro
         const std::vector<Table> results = probe(variants, {window.first, window.last - 1});
         for (int i = 0; i < count(variants); ++i)
             omissions[first + i - omitted.first] =
-                compare(whole, results[i], first + i - place.first, std::span(piece.hands).subspan(place.first));
+                compare(whole, results[i], first + i - place.first, std::span(piece.notes).subspan(place.first));
     }
 }
 
@@ -99,6 +99,7 @@ std::vector<Omission> omit_each(const Transcription& piece, Window omitted, cons
 }
 
 Explanation explain_omission(const Transcription& piece, const Models& models, const ExplainOptions& options) {
+    check_complete(piece);
     const Aspect aspect = options.aspect.value_or(Aspect::key);
     if (aspect == Aspect::value || aspect == Aspect::beat)
         throw Error("omission weighs the key, the hands and the metre");
@@ -108,12 +109,12 @@ Explanation explain_omission(const Transcription& piece, const Models& models, c
     Json rows = Json::array();
     for (int index = 0; index < count(notes); ++index) {
         const Note& note = notes[index];
-        const int metre = column_of(piece.grid.beat_at(piece.rhythms[index].onset.to_double()).signature);
+        const int metre = column_of(piece.grid.beat_at(piece.notes[index].rhythm.onset.to_double()).signature);
         rows.push_back(
             {{"note", index},
              {"onset", to_microseconds(note.onset)},
              {"pitch", note.pitch},
-             {"name", note_name(note.pitch, piece.spellings[index])},
+             {"name", note_name(note.pitch, piece.notes[index].spelling)},
              {"key",
               to_microseconds(omissions[index].falls[column_of(options.key.value_or(key_at(piece.keys, note.onset)))])},
              {"hand", to_microseconds(omissions[index].for_hands)},

@@ -34,9 +34,9 @@ Labels labels_of(const Performance& performance, const Models& models, const Hin
     read = complete(std::move(read), models, hints);
     Labels labels(order.size());
     for (int note = 0; note < count(order); ++note) {
-        const NoteRhythm& rhythm = read.rhythms[note];
+        const NoteRhythm& rhythm = read.notes[note].rhythm;
         const Beat& beat = read.grid.beat_at(rhythm.onset.to_double());
-        labels[order[note]] = {static_cast<int>(read.hands[note]),
+        labels[order[note]] = {static_cast<int>(read.notes[note].staff.hand),
                                key_at(read.keys, read.performance.notes[note].onset).fifths,
                                100 * beat.signature.numerator + beat.signature.denominator,
                                (rhythm.value * 5040).floor(), rhythm.onset.is_whole() ? (beat.downbeat ? 2 : 1) : 0};
@@ -168,6 +168,7 @@ void draw_hands(Picture& picture, const Performance& performance, const std::vec
 Explanation explain_robustness(const std::vector<Transcription>& pieces, const Models& models,
                                const ExplainOptions& options) {
     if (pieces.empty()) throw Error("there are no pieces to perturb");
+    std::ranges::for_each(pieces, check_complete);
     const std::vector<Perturbation> wanted = chosen_perturbations(options.only);
     const int draws = options.draws > 0 ? options.draws : usual_variants;
     const bool ignores = ignores_velocity(pieces.front(), models);

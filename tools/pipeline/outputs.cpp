@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
 #include "earscore/error.h"
 #include "earscore/formats.h"
+#include "pipeline/summary.h"
 #include "text/ascii.h"
 
 namespace earscore {
@@ -57,13 +56,6 @@ std::string Outputs::bytes(Format format) {
     }
 }
 
-std::string Outputs::summary() {
-    const std::vector<Bar>& bars = score().parts.front().bars;
-    const int tempo = std::ranges::find(bars.front().marks, Mark::Kind::tempo, &Mark::kind)->number;
-    const Key key = key_at(transcription_.keys, transcription_.performance.notes.front().onset);
-    const int last = bars.back().number;
-    return fmt::format("{}, {}, {} beats a minute, {} bar{}", to_string(key),
-                       to_string(bars[1 - bars.front().number].signature), tempo, last, last == 1 ? "" : "s");
-}
+std::string Outputs::summary() { return summary_of(transcription_); }
 
 }  // namespace earscore

@@ -8,6 +8,9 @@
 #include "metre/true_grid.h"
 #include "midi/midi_reader.h"
 #include "midi/midi_track.h"
+#include "model/changes.h"
+#include "model/regrid.h"
+#include "model/reopening.h"
 #include "numeric/indices.h"
 #include "pipeline/hear_file.h"
 #include "pipeline/input_kind.h"
@@ -44,25 +47,25 @@ void cut(Transcription& transcription, Seconds from, Seconds to) {
     const std::size_t before = notes.size();
     transcription.performance = excerpt(transcription.performance, from, to);
     if (notes.size() == before || notes.empty()) return;
-    const auto keep = [&](auto& list) {
-        if (!list.empty()) list = std::vector(list.begin() + first, list.begin() + first + count(notes));
-    };
-    keep(transcription.hands);
-    keep(transcription.spellings);
+    std::vector<WrittenNote>& written = transcription.notes;
+    if (!written.empty()) written = {written.begin() + first, written.begin() + first + count(notes)};
     std::erase_if(transcription.bends,
                   [&](const Bend& bend) { return bend.time < notes.front().onset || bend.time > notes.back().offset; });
     if (std::vector<KeyChange>& keys = transcription.keys; !keys.empty()) {
-        const Key opening = key_at(keys, notes.front().onset);
+        KeyChange opening = in_force(keys, notes.front().onset + key_change_slack);
+        opening.time = 0;
         std::erase_if(keys, [&](const KeyChange& change) {
             return change.time <= notes.front().onset + key_change_slack ||
                    change.time > notes.back().onset + key_change_slack;
         });
-        keys.insert(keys.begin(), {0, opening});
+        keys.insert(keys.begin(), opening);
     }
-    transcription.rhythms.clear();
-    transcription.doubtful_beats.clear();
     if (!transcription.grid.beats.empty())
-        transcription.grid = beats_under_sound(transcription.grid, transcription.performance);
+        replace_grid(transcription, beats_under_sound(transcription.grid, transcription.performance));
+    for (WrittenNote& note : written) {
+        note.reopen(rhythm_fields);
+        note.reopen({NoteField::marks});
+    }
 }
 
 }  // namespace
@@ -82,6 +85,7 @@ Transcription transcribe(const std::filesystem::path& path, const Models& models
                                   : kind == InputKind::midi ? read_midi_file(input.path(), options, claimed)
                                                             : hear_file(input.path(), models, options);
     transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);
+    for (const auto& [name, text] : options.style) transcription.style[name] = text;
     cut(transcription, options.from, options.to);
     if (transcription.performance.notes.empty() && (options.from > 0 || options.to < TranscribeOptions().to))
         throw Error("no pitched notes were found between \"from\" and \"to\"");

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "earscore/explanation.h"
+#include "json/json_writer.h"
+#include "midi/keyboard_take.h"
 #include "text/unicode.h"
 
 namespace earscore {
@@ -15,27 +17,6 @@ Json json_of(const Note& note) {
             {"offset", to_thousandths(note.offset)},
             {"pitch", note.pitch},
             {"confidence", to_thousandths(note.confidence)}};
-}
-
-/// The transcription's JSON is already text, and is large, so it is not parsed again.
-std::string with_transcription(const Json& others, const Transcription& transcription) {
-    std::string text =
-        R"({"transcription":)" + to_json(transcription) + (others.empty() ? "}" : "," + others.dump().substr(1));
-    std::ranges::replace(text, '\n', ' ');
-    return text + "\n";
-}
-
-Json bars_as_json(const Transcription& transcription) {
-    const std::vector<BarSpan> bars = bars_of(transcription);
-    Json list = Json::array();
-    for (int number = first_bar_number(transcription, bars); const BarSpan& bar : bars) {
-        list.push_back({{"number", number++},
-                        {"start", transcription.grid.time_at(bar.first_beat)},
-                        {"end", transcription.grid.time_at(bar.end_beat())},
-                        {"first_beat", bar.first_beat},
-                        {"time_signature", to_string(bar.signature)}});
-    }
-    return list;
 }
 
 }  // namespace
@@ -62,26 +43,13 @@ void answer_transcribe(const std::filesystem::path& upload, const Settings& sett
             throw PageIsGone();
     };
     try {
-        send(with_transcription({}, transcribe(upload, models, options)));
+        std::string text = to_bare_json(transcribe(upload, models, options));
+        std::ranges::replace(text, '\n', ' ');
+        send(R"({"transcription":)" + text + "}\n");
     } catch (const PageIsGone&) {  // NOLINT(bugprone-empty-catch): there is no one left to tell
     } catch (const std::exception& error) {
         send(Json{{"error", clean_text(error.what())}}.dump() + "\n");
     }
-}
-
-std::string answer_score(std::string_view text, const Query& query, const Models& models) {
-    const Json request = parse_json(text);
-    Settings settings = settings_of(query);
-    Hints& hints = settings.transcribe.hints;
-    for (const Json& tap : request.value("taps", Json::array()))
-        hints.taps.push_back({tap.at("time"), tap.value("downbeat", false)});
-    const Transcription transcription = complete(from_json(text), models, hints);
-    const std::string musicxml = to_musicxml(notate(transcription, settings.output.notation), NoteIds::with);
-    return with_transcription({{"pages", to_svg_pages(musicxml)},
-                               {"bars", bars_as_json(transcription)},
-                               {"tempo", transcription.grid.tempo()},
-                               {"summary", Outputs(transcription).summary()}},
-                              transcription);
 }
 
 std::string answer_export(std::string_view text, Format format, const Query& query, const Models& models) {
@@ -91,7 +59,30 @@ std::string answer_export(std::string_view text, Format format, const Query& que
 
 std::string answer_explain(std::string_view text, int bar, const Models& models) {
     const BarExplanation told = explain_bar(complete(from_json(text), models), bar, models);
-    return Json{{"heading", told.heading}, {"key", told.key}, {"metre", told.metre}, {"hands", told.hands}}.dump();
+    const auto part = [&](const std::string& words, Aspect aspect) {
+        Json alternatives = Json::array();
+        for (const Alternative& other : told.alternatives) {
+            if (other.aspect == aspect)
+                alternatives.push_back({{"label", other.label}, {"edit", Json::parse(other.edit)}});
+        }
+        return Json{{"text", words}, {"alternatives", alternatives}};
+    };
+    return Json{{"heading", told.heading},
+                {"key", part(told.key, Aspect::key)},
+                {"metre", part(told.metre, Aspect::time_signature)},
+                {"hands", part(told.hands, Aspect::hand)}}
+        .dump();
+}
+
+std::string answer_keyboard(std::string_view text) {
+    std::vector<KeyboardMessage> messages;
+    try {
+        for (const Json& message : parse_json(text))
+            messages.push_back({message.at(0), message.at(1), message.at(2), message.at(3)});
+    } catch (const Json::exception& error) {
+        refuse_json(error);
+    }
+    return keyboard_take_as_midi(messages);
 }
 
 std::string LiveEar::hear(const std::string& take, std::string_view bytes) {

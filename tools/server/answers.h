@@ -18,11 +18,11 @@ using Query = std::multimap<std::string, std::string>;
 void answer_transcribe(const std::filesystem::path& upload, const Settings& settings, const Models& models,
                        const std::function<bool(const std::string& line)>& send);
 
-/// The transcription completed under the query's hints, with its pages as SVG and its bars.
-std::string answer_score(std::string_view transcription, const Query& query, const Models& models);
-
 std::string answer_export(std::string_view transcription, Format format, const Query& query, const Models& models);
 std::string answer_explain(std::string_view transcription, int bar, const Models& models);
+
+/// A MIDI file, from a list of [seconds, status, first, second].
+std::string answer_keyboard(std::string_view messages);
 
 /// The query's names are those of `transcription_options`. Throws `Error` for any other.
 Settings settings_of(const Query& query);

@@ -1,33 +1,15 @@
-#include <c_wrapper.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cmath>
-#include <memory>
-#include <mutex>
 
-#include "earscore/error.h"
 #include "engraving/engraver.h"
 #include "engraving/verovio/page_heads.h"
-#include "posix/installation.h"
+#include "engraving/verovio/toolkit.h"
 
 namespace earscore {
 
 namespace {
-
-/// Verovio reads and writes numbers by the locale, which a host program may have set to one with decimal commas.
-/// Its own remedy changes the locale of every thread.
-class DecimalPoints {
-public:
-    DecimalPoints() = default;
-    DecimalPoints(const DecimalPoints&) = delete;
-    DecimalPoints& operator=(const DecimalPoints&) = delete;
-    ~DecimalPoints() { freelocale(uselocale(before_)); }
-
-private:
-    locale_t before_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
-};
 
 constexpr double largest_scale = 20;  // Verovio's tallest page. Beyond it, each page is shrunk after it is laid out.
 
@@ -46,15 +28,9 @@ std::string options_for(double scale, std::size_t first_page, bool keep_ids) {
 }
 
 std::vector<std::string> lay_out(const std::string& musicxml, const std::string& options) {
-    const std::unique_ptr<void, void (*)(void*)> toolkit(vrvToolkit_constructorNoResource(), vrvToolkit_destructor);
-    const std::filesystem::path fonts = data_folder() / "verovio";
-    if (!vrvToolkit_setResourcePath(toolkit.get(), fonts.c_str()))
-        throw Error("the music font in " + fonts.string() + " is missing or damaged");
-    vrvToolkit_setOptions(toolkit.get(), options.c_str());
-    if (!vrvToolkit_loadData(toolkit.get(), musicxml.c_str())) throw Error("the score cannot be engraved");
+    const Toolkit toolkit(musicxml, options);
     std::vector<std::string> pages;
-    for (int page = 1; page <= vrvToolkit_getPageCount(toolkit.get()); ++page)
-        pages.emplace_back(vrvToolkit_renderToSVG(toolkit.get(), page, false));
+    for (int page = 1; page <= toolkit.pages(); ++page) pages.push_back(toolkit.draw(page));
     return pages;
 }
 
@@ -68,10 +44,7 @@ double scale_needed(const std::string& page) {
 }  // namespace
 
 void earscore_engrave(const std::string& musicxml, bool keep_ids, double& scale, std::vector<std::string>& pages) {
-    static std::mutex verovio;  // it does not promise that two toolkits can work at once
-    const std::scoped_lock lock(verovio);
     const DecimalPoints points;
-    enableLog(false);
     std::vector<std::string> added;
     while (true) {
         added = lay_out(musicxml, options_for(scale, pages.size() + 1, keep_ids));

@@ -49,10 +49,12 @@ std::string as_columns(const Json& rows) {
     });
 }
 
-std::string laid_out(const Json& json) {
+std::string laid_out(const Json& json) { return "{" + laid_out_members(json) + "}\n"; }
+
+std::string laid_out_members(const Json& json) {
     std::string text;
     for (const auto& [key, value] : json.items()) {
-        text += (text.empty() ? "{\"" : ",\n \"") + key + "\": ";
+        text += (text.empty() ? "\"" : ",\n \"") + key + "\": ";
         if (!value.is_array() || value.empty() || !value.front().is_object()) {
             text += value.dump();
             continue;
@@ -60,7 +62,7 @@ std::string laid_out(const Json& json) {
         for (const Json& item : value) text += (&item == &value.front() ? "[\n  " : ",\n  ") + item.dump();
         text += "]";
     }
-    return text + "}\n";
+    return text;
 }
 
 Json parse_json(std::string_view text) {

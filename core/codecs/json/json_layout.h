@@ -10,6 +10,8 @@ using Json = nlohmann::ordered_json;
 
 /// An object with each item of its lists on a line of its own, so that the file can be read and edited.
 std::string laid_out(const Json& json);
+/// The same without the braces.
+std::string laid_out_members(const Json& json);
 
 /// A list of objects that all have the same keys, as TSV; and as columns for the terminal.
 std::string as_table(const Json& rows);

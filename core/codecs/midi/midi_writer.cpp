@@ -143,7 +143,7 @@ private:
 
     std::pair<Tick, Tick> ticks_of_note(int index) const {
         const Note& note = transcription_.performance.notes[index];
-        const NoteRhythm& rhythm = transcription_.rhythms[index];
+        const NoteRhythm& rhythm = transcription_.notes[index].rhythm;
         // Grace notes and ornaments have no written time, so they keep their place against the beats.
         if (written_ && rhythm.role == Role::principal && rhythm.ornament == Ornament::none)
             return {tick_of(rhythm.onset), tick_of(rhythm.onset + rhythm.value)};
@@ -152,8 +152,9 @@ private:
     }
 
     /// At General MIDI's range of two semitones each way.
-    void add_bends(MidiTrack& track) const {
+    void add_bends(MidiTrack& track, int part) const {
         for (const Bend& bend : transcription_.bends) {
+            if (bend.part != part) continue;
             const int wheel = std::clamp(8192 + nearest(bend.cents * 8192 / 200), 0, 16383);
             track.message(tick_at(bend.time), 0xE0, {wheel % 128, wheel / 128});
         }
@@ -169,7 +170,7 @@ private:
             return;
         std::map<Seconds, Tick> onsets;
         for (int index = 0; written_ && index < count(performance.notes); ++index) {
-            if (performance.notes[index].part == part && transcription_.rhythms[index].role == Role::principal)
+            if (performance.notes[index].part == part && transcription_.notes[index].rhythm.role == Role::principal)
                 onsets[performance.notes[index].onset] = ticks_of_note(index).first;
         }
         const Tick change = written_ ? clock_.tick_at(pedal_change) + 1 : 0;
@@ -199,10 +200,10 @@ private:
         if (style.staves == 2 && !player.name.empty()) track.meta(0, 0x04, clean_text(player.name));
         track.play_part(performance.parts, part);
         if (hand == Hand::right) add_pedal(track, part);
-        if (hand == Hand::right && part == 0 && !written_) add_bends(track);
+        if (hand == Hand::right && !written_) add_bends(track, part);
         for (int index = 0; index < count(performance.notes); ++index) {
             const Note& note = performance.notes[index];
-            if (note.part != part || transcription_.hands[index] != hand) continue;
+            if (note.part != part || transcription_.notes[index].staff.hand != hand) continue;
             const auto [onset, offset] = ticks_of_note(index);
             track.note(onset, offset, note);
         }
@@ -220,6 +221,7 @@ private:
 }  // namespace
 
 std::string to_midi(const Transcription& transcription, MidiTiming timing) {
+    check_complete(transcription);
     return Writer(transcription, timing).bytes();
 }
 

@@ -12,8 +12,6 @@
 namespace earscore {
 namespace {
 
-constexpr int voices_a_staff = 4;  // as notation programs number them
-
 std::int64_t divisions_of(const ScorePart& part) {
     std::int64_t divisions = 1;
     for (const Bar& bar : part.bars) {
@@ -29,21 +27,28 @@ std::int64_t divisions_of(const ScorePart& part) {
 
 class PartWriter {
 public:
-    PartWriter(const ScorePart& part, std::optional<Fraction> swing, int* heads)
-        : part_(part), swing_(swing), heads_(heads), divisions_(divisions_of(part)) {}
+    PartWriter(const Score& score, const ScorePart& part, int* heads)
+        : score_(score), part_(part), heads_(heads), divisions_(divisions_of(part)) {}
 
     void write_bar(XmlElement parent, int index) const {
         const Bar& bar = part_.bars[index];
         XmlElement measure = parent.add("measure").with("number", bar.number);
         if (bar.number == 0) measure.with("implicit", "yes");
+        if (bar.before != Break::none)
+            measure.add("print").with(bar.before == Break::page ? "new-page" : "new-system", "yes");
+        write_left_bar_line(measure, index);
         write_attributes(measure, bar, index > 0 ? &part_.bars[index - 1] : nullptr);
         write_marks(measure, bar);
-        // A sound holds for its own part. Where there is a tempo mark, that carries the swing.
-        if (index == 0 && swing_ && std::ranges::count(bar.marks, Mark::Kind::tempo, &Mark::kind) == 0)
-            write_swing(measure.add("sound"));
+        // A sound holds only for its own part, and the words stand above the first.
+        if (&part_ != &score_.parts.front()) {
+            for (const Mark& mark : score_.parts.front().bars.at(index).marks) {
+                if (sets_feel(mark)) write_feel(measure.add("sound"), mark);
+            }
+        }
         for (int staff = 0; staff < count(bar.staves); ++staff) {
             const int shift = shift_at(index, staff);
             for (int voice = 0; voice < count(bar.staves[staff].voices); ++voice) {
+                if (bar.staves[staff].voices[voice].empty()) continue;
                 if (staff + voice > 0)
                     measure.add("backup").add("duration", duration(bar.signature.bar_length() - bar.start));
                 if (voice == 0 && shift != 0 && shift != shift_at(index - 1, staff))
@@ -53,14 +58,34 @@ public:
             }
             if (shift != 0 && shift != shift_at(index + 1, staff)) write_octave_shift(measure, staff, "stop");
         }
-        if (index + 1 == count(part_.bars)) {
-            measure.add("barline").with("location", "right").add("bar-style", "light-heavy");
-        } else if (part_.bars[index + 1].key.fifths != bar.key.fifths) {
-            measure.add("barline").with("location", "right").add("bar-style", "light-light");
-        }
+        write_right_bar_line(measure, index);
     }
 
 private:
+    int ending_at(int bar) const { return bar >= 0 && bar < count(part_.bars) ? part_.bars[bar].ending : 0; }
+
+    void write_left_bar_line(XmlElement measure, int index) const {
+        const Bar& bar = part_.bars[index];
+        const bool ending_begins = bar.ending != 0 && bar.ending != ending_at(index - 1);
+        if (!bar.repeat_begins && !ending_begins) return;
+        XmlElement line = measure.add("barline").with("location", "left");
+        if (bar.repeat_begins) line.add("bar-style", "heavy-light");
+        if (ending_begins) line.add("ending").with("number", bar.ending).with("type", "start");
+        if (bar.repeat_begins) line.add("repeat").with("direction", "forward");
+    }
+
+    void write_right_bar_line(XmlElement measure, int index) const {
+        const Bar& bar = part_.bars[index];
+        const bool is_heavy = bar.repeat_ends || index + 1 == count(part_.bars);
+        const bool is_double = !is_heavy && part_.bars[index + 1].key.fifths != bar.key.fifths;
+        const bool ending_ends = bar.ending != 0 && bar.ending != ending_at(index + 1);
+        if (!is_heavy && !is_double && !ending_ends) return;
+        XmlElement line = measure.add("barline").with("location", "right");
+        if (is_heavy || is_double) line.add("bar-style", is_heavy ? "light-heavy" : "light-light");
+        if (ending_ends) line.add("ending").with("number", bar.ending).with("type", is_heavy ? "stop" : "discontinue");
+        if (bar.repeat_ends) line.add("repeat").with("direction", "backward");
+    }
+
     std::int64_t duration(Fraction quarters) const { return (quarters * divisions_).numerator(); }
     int shift_at(int bar, int staff) const {
         return bar >= 0 && bar < count(part_.bars) ? part_.bars[bar].staves[staff].octave_shift : 0;
@@ -134,10 +159,15 @@ private:
         metronome.add("per-minute", mark.number);
     }
 
-    void write_swing(XmlElement sound) const {
+    bool sets_feel(const Mark& mark) const {
+        return score_.swing && (mark.kind == Mark::Kind::tempo || mark.kind == Mark::Kind::swing) && !mark.text.empty();
+    }
+
+    void write_feel(XmlElement sound, const Mark& mark) const {
         XmlElement swing = sound.add("swing");
-        swing.add("first", swing_->numerator());
-        swing.add("second", swing_->denominator());
+        if (mark.text == "Straight") return static_cast<void>(swing.add("straight"));
+        swing.add("first", score_.swing->numerator());
+        swing.add("second", score_.swing->denominator());
         swing.add("swing-type", "eighth");
     }
 
@@ -155,8 +185,14 @@ private:
     void write_mark(XmlElement measure, const Bar& bar, const Mark& mark) const {
         using enum Mark::Kind;
         if (mark.kind == chord_symbol) return write_chord_symbol(measure, mark);
-        XmlElement direction = measure.add("direction").with("placement", mark.kind == tempo ? "above" : "below");
-        const bool pedal = mark.kind != tempo && mark.kind != dynamic;
+        XmlElement direction =
+            measure.add("direction").with("placement", mark.kind == tempo || mark.kind == swing ? "above" : "below");
+        const bool pedal = mark.kind == pedal_down || mark.kind == pedal_up;
+        if (mark.kind == swing) direction.add("direction-type").add("words", mark.text).with("font-weight", "bold");
+        if (mark.kind == crescendo || mark.kind == diminuendo || mark.kind == hairpin_end) {
+            const char* type = mark.kind == crescendo ? "crescendo" : mark.kind == diminuendo ? "diminuendo" : "stop";
+            direction.add("direction-type").add("wedge").with("type", type);
+        }
         if (mark.kind == tempo) write_tempo(direction, bar.signature.beat_length(), mark);
         if (mark.kind == dynamic) direction.add("direction-type").add("dynamics").add(mark.text.c_str());
         if (pedal) {
@@ -165,14 +201,15 @@ private:
         }
 
         direction.add("staff", pedal ? count(bar.staves) : 1);
+        if (mark.kind == swing && sets_feel(mark)) write_feel(direction.add("sound"), mark);
         if (mark.kind != tempo) return;
         const int quarters = std::max(1, nearest(mark.number * bar.signature.beat_length().to_double()));
         const XmlElement sound = direction.add("sound").with("tempo", quarters);
-        if (swing_ && &bar == &part_.bars.front()) write_swing(sound);
+        if (sets_feel(mark)) write_feel(sound, mark);
     }
 
+    const Score& score_;
     const ScorePart& part_;
-    std::optional<Fraction> swing_;
     int* heads_;
     std::int64_t divisions_;
 };
@@ -205,7 +242,7 @@ std::string to_musicxml(const Score& score, NoteIds ids) {
     write_part_list(root.add("part-list"), score);
     for (int index = 0; index < count(score.parts); ++index) {
         const XmlElement part = root.add("part").with("id", id_of(index));
-        const PartWriter writer(score.parts[index], score.swing, ids == NoteIds::with ? &heads : nullptr);
+        const PartWriter writer(score, score.parts[index], ids == NoteIds::with ? &heads : nullptr);
         for (int bar = 0; bar < count(score.parts[index].bars); ++bar) writer.write_bar(part, bar);
     }
     std::ostringstream text;

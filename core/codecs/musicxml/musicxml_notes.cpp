@@ -40,7 +40,7 @@ void write_graces(XmlElement measure, const Event& event, const VoiceContext& co
 }
 
 /// What stands once for a whole chord.
-void write_chord_marks(XmlElement note, const Event& event, bool under_one_beam) {
+void write_chord_marks(XmlElement note, const Event& event, int staff, bool under_one_beam) {
     constexpr std::array beam_names{"begin", "continue", "end", "forward hook", "backward hook"};
     for (int level = 0; level < count(event.beams); ++level) {
         note.add("beam", beam_names.at(static_cast<std::size_t>(event.beams[level]))).with("number", level + 1);
@@ -52,6 +52,8 @@ void write_chord_marks(XmlElement note, const Event& event, bool under_one_beam)
     }
     if (event.tuplet && event.tuplet->last) note.child("notations").add("tuplet").with("type", "stop");
     const Articulation& marks = event.articulation;
+    if (marks.slur_ends) note.child("notations").add("slur").with("type", "stop").with("number", staff);
+    if (marks.slur_begins) note.child("notations").add("slur").with("type", "start").with("number", staff);
     if (marks.staccato) note.child("notations").add("articulations").add("staccato");
     if (marks.fermata) note.child("notations").add("fermata");
     if (marks.ornament != Ornament::none) {
@@ -108,10 +110,12 @@ std::string value_name(Fraction value) {
 void write_voice(XmlElement measure, const Voice& voice, const VoiceContext& context) {
     for (auto event = voice.begin(); event != voice.end(); ++event) {
         write_graces(measure, *event, context);
-        if (event->heads.empty()) write_chord_marks(write_note(measure, *event, nullptr, context), *event, false);
+        if (event->heads.empty())
+            write_chord_marks(write_note(measure, *event, nullptr, context), *event, context.staff, false);
         for (const NoteHead& head : event->heads) {
             XmlElement note = write_note(measure, *event, &head, context);
-            if (&head == event->heads.data()) write_chord_marks(note, *event, starts_beamed_tuplet(event, voice.end()));
+            if (&head == event->heads.data())
+                write_chord_marks(note, *event, context.staff, starts_beamed_tuplet(event, voice.end()));
             if (head.tied_back) note.child("notations").add("tied").with("type", "stop");
             if (head.tied_on) note.child("notations").add("tied").with("type", "start");
             if (event->articulation.arpeggio)

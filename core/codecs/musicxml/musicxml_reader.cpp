@@ -3,6 +3,7 @@
 #include <pugixml.hpp>
 
 #include "earscore/error.h"
+#include "model/names.h"
 #include "musicxml/printed_score.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
@@ -103,9 +104,9 @@ private:
             now_ += length;
         }
         const Node pitch = note.child("pitch");
-        const std::size_t step = std::string_view("C.D.EF.G.A.B").find(*pitch.child_value("step"));
-        if (step == std::string_view::npos || !note.child("conditioning").empty()) return;  // or a rest, or a drum
-        const int key = 12 * (nearest(number_in(pitch.child("octave"), -1, 10, 4)) + 1) + static_cast<int>(step) +
+        const std::optional<int> step = spelling_named(pitch.child_value("step"));
+        if (!step || !note.child("cue").empty()) return;  // or a rest, or a drum
+        const int key = pitch_of(*step, nearest(number_in(pitch.child("octave"), -1, 10, 4))) +
                         nearest(number_in(pitch.child("alter"), -4, 4, 0)) + transposition_of(note);
         const auto is_tied = [&](const char* type) {
             return !note.find_child_by_attribute("tie", "type", type).empty() ||

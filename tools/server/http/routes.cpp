@@ -4,12 +4,15 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "engraving/engraver.h"
 #include "pipeline/input_kind.h"
 #include "posix/installation.h"
 #include "posix/read_file.h"
 #include "posix/scratch_file.h"
 #include "server/answers.h"
+#include "server/score_desk.h"
 #include "server/tidier.h"
+#include "text/numbers.h"
 #include "text/unicode.h"
 
 namespace earscore {
@@ -113,12 +116,20 @@ void transcribe_upload(const Request& request, Response& response, const httplib
         });
 }
 
-void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
+void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, ScoreDesk& desk) {
     server.Post("/api/transcribe", [&](const Request& request, Response& response, const httplib::ContentReader& read) {
         transcribe_upload(request, response, read, models);
     });
     server.Post("/api/score", [&](const Request& request, Response& response) {
-        response.set_content(answer_score(request.body, request.params, models), json_type);
+        response.set_content(desk.answer(request.body), json_type);
+    });
+    server.Post("/api/engrave", [](const Request& request, Response& response) {
+        const double width = std::clamp(to_number(request.get_param_value("width")).value_or(110), 40.0, 400.0);
+        // Not as "image/svg+xml", which httplib would compress.
+        response.set_content(engrave_line(request.body, static_cast<int>(width)), "application/vnd.earscore+svg");
+    });
+    server.Post("/api/keyboard", [](const Request& request, Response& response) {
+        response.set_content(answer_keyboard(request.body), "audio/midi");
     });
     server.Post(R"(/api/export/(\w{1,10}))", [&](const Request& request, Response& response) {
         const Format format = parse_format(request.matches[1].str(), Outputs::formats());
@@ -152,6 +163,7 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear) {
 extern "C" void earscore_serve(int port, const Models& models,
                                const std::function<void(const std::string& address)>& ready) {
     LiveEar ear(models);
+    ScoreDesk desk(models);
     Tidier tidier(models);
     httplib::Server server;
     server.new_task_queue = [] { return new httplib::ThreadPool(most_connections); };
@@ -159,7 +171,7 @@ extern "C" void earscore_serve(int port, const Models& models,
     server.set_write_timeout(longest_stall);
     server.set_keep_alive_timeout(longest_wait_for_a_request.count());
     server.set_logger([&](const Request&, const Response&) { tidier.note_an_answer(); });
-    add_routes(server, models, ear);
+    add_routes(server, models, ear, desk);
     server.set_pre_routing_handler(
         [&](const Request& request, Response& response) { return guard(request, response, port); });
     server.set_exception_handler([](const Request&, Response& response, const std::exception_ptr& thrown) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "earscore/score.h"
+
+namespace earscore {
+
+/// Writes each of the transcription's repeats once, between repeat signs. From the first bar in which the two playings
+/// differ, they become a first and a second ending. The bars keep the numbers that they have as played.
+void fold_repeats(Score& score, const Transcription& transcription);
+
+}  // namespace earscore

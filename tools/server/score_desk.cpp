@@ -1,0 +1,173 @@
+#include "server/score_desk.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <set>
+
+#include "earscore/transcribe.h"
+#include "editing/bar_ranges.h"
+#include "json/edit_reader.h"
+#include "json/json_fields.h"
+#include "json/json_writer.h"
+#include "model/changes.h"
+#include "model/names.h"
+#include "notation/excerpts.h"
+#include "notation/line_breaks.h"
+#include "notation/notate.h"
+#include "numeric/rounding.h"
+#include "pipeline/summary.h"
+
+namespace earscore {
+namespace {
+
+/// A key that is held down sends one move after another, which are made as one.
+std::vector<Edit> edits_in(const Json& asked) {
+    std::vector<Edit> edits;
+    for (const Json& item : asked.value("edits", Json::array())) {
+        const Edit edit = read_edit(item);
+        const auto* move = std::get_if<MoveNotes>(&edit);
+        auto* before = edits.empty() ? nullptr : std::get_if<MoveNotes>(&edits.back());
+        if (move && before && move->notes == before->notes && move->seconds == 0 && before->seconds == 0) {
+            before->semitones += move->semitones;
+            before->beats = before->beats + move->beats;
+        } else {
+            edits.push_back(edit);
+        }
+    }
+    return edits;
+}
+
+/// A finger on a key comes a little off the chord that it means.
+void snap_to_chords(std::vector<Tap>& taps, const std::vector<Note>& notes) {
+    constexpr Seconds reach = 0.07;
+    Seconds before = -1;
+    for (Tap& tap : taps) {
+        const auto distance = [&](const Note& note) { return std::abs(note.onset - tap.time); };
+        const Note near = std::ranges::min(notes, {}, distance);
+        if (distance(near) < reach && near.onset > before + reach) tap.time = near.onset;
+        before = tap.time;
+    }
+}
+
+Json describe_bars(const Transcription& piece, const std::vector<BarSpan>& spans) {
+    const std::vector<int> doubtful = doubtful_bars(piece);
+    Json bars = Json::array();
+    for (int number = first_bar_number(piece, spans); const BarSpan& bar : spans) {
+        const Seconds time = time_in(bar, piece.grid);
+        const StandingHints hints = in_force(piece.hints, time);
+        bars.push_back({{"number", number},
+                        {"start", to_microseconds(piece.grid.time_at(bar.first_beat))},
+                        {"end", to_microseconds(piece.grid.time_at(bar.end_beat()))},
+                        {"time_signature", to_string(bar.signature)},
+                        {"tempo", in_force(piece.tempi, time).tempo},
+                        {"key", to_string(key_at(piece.keys, time))},
+                        {"doubtful", std::ranges::binary_search(doubtful, number++)},
+                        {"shortest", hints.shortest ? to_string(Fraction(4) / *hints.shortest) : ""},
+                        {"swing", !hints.swing   ? ""
+                                  : *hints.swing ? "on"
+                                                 : "off"}});
+    }
+    return bars;
+}
+
+/// For each note: when it begins and ends as written, on the beats that were played, and its value in quarters.
+std::string describe_written(const Transcription& piece, const std::vector<BarSpan>& spans) {
+    std::string text = "[";
+    for (int index = 0; index < count(piece.notes); ++index) {
+        const WrittenNote& note = piece.notes[index];
+        const Note& played = piece.performance.notes[index];
+        const bool has_value = note.rhythm.value > 0;
+        fmt::format_to(std::back_inserter(text), R"([{:.3f},{:.3f},"{}"],)",
+                       has_value ? piece.grid.time_at(note.rhythm.onset.to_double()) : played.onset,
+                       has_value ? piece.grid.time_at(note.end().to_double()) : played.offset,
+                       to_string(quarters_at(spans, note.end()) - quarters_at(spans, note.rhythm.onset)));
+    }
+    text.back() = ']';
+    return text;
+}
+
+/// The bars that begin where the page's lines do, and the end.
+std::set<int> former_breaks(const Json& asked, const BeatGrid& grid, const std::vector<BarSpan>& spans) {
+    constexpr double same_place = 0.3;  // beats
+    std::set<int> breaks;
+    for (const double time : asked.value("lines", std::vector<double>())) {
+        const double position =
+            std::clamp<double>(grid.position_at(time), spans.front().first_beat, spans.back().end_beat());
+        const int bar = bar_at(spans, nearest(position));
+        if (std::abs(position - spans[bar].first_beat) < same_place) breaks.insert({0, bar, count(spans)});
+    }
+    return breaks;
+}
+
+/// An index changes whenever an earlier note is added, and every later line with it.
+void name_heads_by_id(Score& score, const Transcription& piece) {
+    for (ScorePart& part : score.parts) {
+        for (Bar& bar : part.bars) for_each_head(bar, [&](NoteHead& head) { head.note = piece.notes[head.note].id; });
+    }
+}
+
+std::shared_ptr<const ScoreDesk::Line> write_line(Score score) {
+    std::string musicxml = to_musicxml(score, NoteIds::with);
+    std::string digest = fmt::format("{:016x}", std::hash<std::string>()(musicxml));
+    return std::make_shared<const ScoreDesk::Line>(
+        ScoreDesk::Line{std::move(score), std::move(musicxml), std::move(digest)});
+}
+
+}  // namespace
+
+std::string ScoreDesk::answer(std::string_view request) {
+    const std::size_t line_end = std::min(request.find('\n'), request.size());
+    const Json asked = parse_json(request.substr(0, line_end));
+    const std::string_view text = request.substr(std::min(line_end + 1, request.size()));
+    const std::shared_ptr<const Memory> last = (std::scoped_lock(mutex_), last_);
+    auto next = std::make_shared<Memory>();
+    Transcription& piece = next->transcription =
+        !text.empty() && text == last->text ? last->transcription : complete(from_json(text), models_);
+
+    Json view = Json::object();
+    const NoteId newest = std::ranges::max(piece.notes, {}, &WrittenNote::id).id;
+    for (Edit& edit : edits_in(asked)) {
+        if (auto* hints = std::get_if<Hints>(&edit)) snap_to_chords(hints->taps, piece.performance.notes);
+        if (const auto* move = std::get_if<MoveBarLines>(&edit)) {
+            const BarSpan bar = numbered_bar(piece, move->bar);
+            view["cursor"] = piece.grid.time_at((move->bar == 0 ? bar.end_beat() : bar.first_beat) + move->beats);
+        }
+        piece = apply(std::move(piece), edit, models_);
+    }
+    view["added"] = Json::array();
+    for (const WrittenNote& note : piece.notes) {
+        if (note.id > newest) view["added"].push_back(note.id);
+    }
+
+    const std::vector<BarSpan> spans = bars_of(piece);
+    const Score score = notate_as_played(piece);
+    view["summary"] = summary_of(piece);
+    view["bars"] = describe_bars(piece, spans);
+    const std::vector<int> breaks =
+        break_into_lines(score, number_in(asked, "width", 40, 400, 110), former_breaks(asked, piece.grid, spans));
+    const std::set<std::string> had = asked.value("have", std::set<std::string>());
+    for (int i = 1; i < count(breaks); ++i) {
+        const int first = breaks[i - 1];
+        Score own = line_of(score, first, breaks[i]);
+        name_heads_by_id(own, piece);
+        const auto known = last->lines.find(first);
+        const Line& line = *(next->lines[first] = known != last->lines.end() && known->second->score == own
+                                                      ? known->second
+                                                      : write_line(std::move(own)));
+        view["lines"].push_back({{"start", view["bars"][first]["start"]},
+                                 {"first_bar", first},
+                                 {"bars", breaks[i] - first},
+                                 {"digest", line.digest}});
+        if (!had.contains(line.digest)) view["lines"].back()["musicxml"] = line.musicxml;
+    }
+    next->text = to_bare_json(piece);
+    std::string answer = view.dump();
+    answer.insert(1, R"("written":)" + describe_written(piece, spans) + ",");
+    answer += '\n' + next->text;
+    const std::scoped_lock lock(mutex_);
+    last_ = std::move(next);
+    return answer;
+}
+
+}  // namespace earscore
