@@ -8,7 +8,7 @@
 #include "earscore/error.h"
 #include "hearing/filter_bank.h"
 #include "numeric/rounding.h"
-#include "synthesis/acoustics.h"
+#include "synthesis/sound.h"
 
 namespace earscore {
 namespace {
@@ -157,24 +157,6 @@ Sample::Sample(std::span<const float> recording, int pitch, double dynamic) : pi
     };
     loop_start = crest(std::max(1, last_strong / 3));
     loop_end = crest(last_strong);
-}
-
-Voicing Voicing::draw(Instrument::Kind kind, Random& random) {
-    const bool piano = kind == Instrument::Kind::piano;
-    return {
-        .stretch = piano ? random.uniform(-0.08, 0.2) : 0,
-        .unevenness = random.uniform(0.1, 1),
-        .borrowing = random.chance(0.6) ? random.between(-5, 5) : 0,
-        .treble_gain = random.uniform(piano ? -14 : -6, 2),
-        .velocity_curve = random.uniform(1.4, 2.4),
-        .damping = random.chance(0.5) && kind != Instrument::Kind::sustained ? random.uniform(0, 0.9) : 0,
-        .mellowness = random.chance(0.6) ? random.uniform(0, 1) : 0,
-        .release = random.log_uniform(0.015, piano ? 0.11 : 0.07),
-        .vibrato = random.chance(0.55) ? random.log_uniform(0.08, 0.9) : 0,
-        .wander = random.chance(0.25) ? random.uniform(0.08, 0.22) : random.uniform(0, 0.05),
-        .glide = random.log_uniform(0.015, 0.06),
-        .legato = random.uniform(0, 1),
-    };
 }
 
 void play_notes(std::span<const Note> notes, const Instrument& instrument, const Voicing& voicing, Random& random,

@@ -47,8 +47,6 @@ struct Voicing {
     double wander = 0;          ///< semitones by which their pitch strays, slowly
     Seconds glide = 0.03;       ///< time constant of their slides from note to note
     double legato = 0;          ///< chance that a note that follows another has no attack of its own
-
-    static Voicing draw(Instrument::Kind kind, Random& random);
 };
 
 /// Adds the notes to `out`, at the hearing rate. A note sounds from onset to offset, so apply the pedal first.

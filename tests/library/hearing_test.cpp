@@ -9,8 +9,8 @@
 #include "hearing/one_line.h"
 #include "numeric/rounding.h"
 #include "pieces.h"
-#include "synthesis/acoustics.h"
 #include "synthesis/invented_instrument.h"
+#include "synthesis/sound.h"
 
 namespace earscore {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "audio/audio_reader.h"
-#include "augmentation/studio.h"
+#include "augmentation/recorded_example.h"
 #include "collection/digest.h"
 #include "earscore/learning.h"
 #include "learning/musicnet.h"
@@ -69,21 +69,22 @@ std::set<std::string> choose_set_aside(const fs::path& set) {
     return names;
 }
 
-Studio studio_of(const fs::path& set, const std::set<std::string>& set_aside) {
-    Studio studio;
+std::vector<LabelledRecording> recordings_of(const fs::path& set, const std::set<std::string>& set_aside) {
+    std::vector<LabelledRecording> recordings;
     for (const std::string& name : names_in(set)) {
         const SetFiles files = files_of(set, name);
         Performance labels = labels_of(files);
         if (set_aside.contains(name) || labels.notes.empty()) continue;
-        studio.recordings.push_back({naming(files.audio, [&] { return read_audio(files.audio, hearing_rate); }),
-                                     std::move(labels), fs::exists(files.exact)});
+        recordings.push_back({naming(files.audio, [&] { return read_audio(files.audio, hearing_rate); }),
+                              std::move(labels), fs::exists(files.exact)});
     }
-    if (studio.recordings.empty()) throw Error(set.string() + ": holds no labelled recording to train on");
-    return studio;
+    if (recordings.empty()) throw Error(set.string() + ": holds no labelled recording to train on");
+    return recordings;
 }
 
 /// The examples are made here and piped to PyTorch, which so needs none of earscore's code but the network.
-void fine_tune(const Studio& studio, const fs::path& weights, const fs::path& out, double minutes, std::uint64_t seed) {
+void fine_tune(const std::vector<LabelledRecording>& recordings, const fs::path& weights, const fs::path& out,
+               double minutes, std::uint64_t seed) {
     const std::string script =
         "import sys; sys.path.insert(0, sys.argv.pop(1)); from earscore_training.hearing.fine_tune import main; main()";
     // Each round has examples of its own, and so has each resumption.
@@ -97,7 +98,7 @@ void fine_tune(const Studio& studio, const fs::path& weights, const fs::path& ou
         return std::string_view(reinterpret_cast<const char*>(table.values().data()), table.values().size_bytes());
     };
     for (std::uint64_t number = first;; ++number) {
-        const HearingExample example = studio.recorded_example(number, example_frames);
+        const HearingExample example = recorded_example(recordings, {}, number, example_frames);
         if (!trainer.send(bytes_of(example.features)) || !trainer.send(bytes_of(example.targets))) break;
     }
     if (!trainer.succeeded()) throw Error("the training stopped; the same command resumes it");
@@ -162,7 +163,7 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
         if (round == 1) set_aside = choose_set_aside(first_set = set);
         if (!fs::exists(folder / "hearing.onnx")) {
             tell(fmt::format("round {} of {}: training for {:g} minutes", round, options.rounds, options.minutes));
-            fine_tune(studio_of(set, set_aside), models / "hearing.pt", folder / "hearing.onnx", options.minutes,
+            fine_tune(recordings_of(set, set_aside), models / "hearing.pt", folder / "hearing.onnx", options.minutes,
                       options.seed);
         }
         models = folder;

@@ -2,10 +2,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
-#include "augmentation/studio.h"
 #include "earscore/evaluation.h"
 #include "hearing/filter_bank.h"
 #include "hearing/note_decoder.h"
+#include "simulation/sound_effects.h"
+#include "simulation/studio.h"
 #include "synthesis/invented_instrument.h"
 
 namespace earscore::binding {
@@ -60,7 +61,8 @@ void bind_hearing(nb::module_& module) {
         .def(
             "recorded_example",
             [](const Studio& studio, std::uint64_t seed, const Slot& features, const Slot& targets) {
-                fill(features, targets, studio.recorded_example(seed, static_cast<int>(features.shape(0))));
+                fill(features, targets,
+                     recorded_example(studio.recordings, studio.ambience, seed, static_cast<int>(features.shape(0))));
             },
             WithoutGil());
 

@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "numeric/rounding.h"
+
 namespace earscore {
 namespace {
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "numeric/curve.h"
+#include "numeric/rounding.h"
 
 namespace earscore {
 namespace {

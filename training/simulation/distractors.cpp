@@ -1,4 +1,4 @@
-#include "augmentation/distractors.h"
+#include "simulation/distractors.h"
 
 #include <array>
 #include <cmath>

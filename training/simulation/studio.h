@@ -5,24 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "earscore/performance.h"
-#include "numeric/table.h"
-#include "synthesis/acoustics.h"
+#include "augmentation/recorded_example.h"
 #include "synthesis/sampler.h"
 
 namespace earscore {
-
-struct HearingExample {
-    Table features;  ///< as in `Spectrogram`
-    Table targets;   ///< as in hearing/activations.h; what is not known is NaN
-};
-
-struct LabelledRecording {
-    Sound audio;
-    Performance performance;     ///< a velocity of 0 is not known
-    bool knows_releases = true;  ///< if not, its offsets are where the sound ends, and its pedal is unknown
-    double loudness = rms(audio);
-};
 
 struct Studio {
     std::vector<Instrument> pianos;
@@ -35,12 +21,10 @@ struct Studio {
     std::vector<std::vector<Performance>> ensemble_music;  ///< each piece as its single lines
     std::vector<Sound> rooms;
     std::vector<Sound> ambience;
-    Sound string_resonance;  ///< the response of a piano with its dampers raised
-    std::vector<LabelledRecording> recordings;
+    Sound string_resonance;                     ///< the response of a piano with its dampers raised
+    std::vector<LabelledRecording> recordings;  ///< for `recorded_example`
 
     HearingExample synthetic_example(std::uint64_t seed, int frames) const;
-    /// From `recordings`, moved in pitch and coloured.
-    HearingExample recorded_example(std::uint64_t seed, int frames) const;
 };
 
 }  // namespace earscore

@@ -2,8 +2,8 @@
 
 // Sounds that are not notes. Each is `samples` long at the hearing rate, and of any loudness.
 
-#include "synthesis/acoustics.h"
 #include "synthesis/sampler.h"
+#include "synthesis/sound.h"
 
 namespace earscore {
 
