@@ -1,3 +1,10 @@
+// Each pitch is matched on its own, by a dynamic programme whose states pair a note n with an attack a within reach:
+//
+//   total(n, a) = gain(n, a) + the best total(m, b) with m before n and b before a, or 0
+//   gain(n, a) = match_bonus + log(strength of a) - |time of a - expected time of n| / scale
+//
+// A note or an attack that stays unpaired costs nothing. The expected times then move to the matches, for a new round.
+
 #include "alignment/note_matching.h"
 
 #include <cmath>
@@ -12,6 +19,8 @@ namespace {
 // Chosen on the training recordings and ASAP's validation split.
 constexpr double least_support = 0.5;  // that a stretch needs on the whole, and a run of notes at its ends
 constexpr int fewest_notes = 8;
+
+constexpr double match_bonus = 6;  // nats
 
 /// How far from its expected time an attack may lie.
 struct Tolerance {
@@ -37,7 +46,8 @@ void match_pitch(const std::vector<int>& notes, const std::vector<Seconds>& expe
         const int first_new = count(candidates);
         for (auto attack = std::ranges::lower_bound(attacks, time - tolerance.reach, {}, &Attack::time);
              attack != attacks.end() && attack->time < time + tolerance.reach; ++attack) {
-            const double gain = 6 + std::log(attack->strength) - std::abs(attack->time - time) / tolerance.scale;
+            const double gain =
+                match_bonus + std::log(attack->strength) - std::abs(attack->time - time) / tolerance.scale;
             const int index = static_cast<int>(attack - attacks.begin());
             const auto after = frontier.lower_bound(index);
             const int before = after == frontier.begin() ? -1 : std::prev(after)->second;

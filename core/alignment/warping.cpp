@@ -1,3 +1,11 @@
+// A state is a row r of the recording and a column c of the score. With `likeness` the cosine of their profiles,
+//
+//   total(r, c) = likeness(r, c) + max over k from 0 to 4 of  total(r - 1, c - k) - step_costs[k]
+//
+// `banded_path` solves this near the diagonal. `free_path` takes `par` off each likeness, and may also enter any cell
+// from the best total of any earlier row, for `entry_cost`. There, `par` and the step costs fade with the row's
+// strength, so that silence is free.
+
 #include "alignment/warping.h"
 
 #include <cmath>

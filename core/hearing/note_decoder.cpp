@@ -1,3 +1,13 @@
+// A state machine for each key, with one frame of look-ahead and no search. A key is silent, held, or released but
+// still sounding:
+//
+//   any        -> held      at a peak of its onset probability above the threshold, placed between the frames
+//   held       -> released  when its held probability is below `held_threshold` for two frames
+//   not silent -> silent    when its sounding probability is below `sounding_threshold` for two frames
+//
+// The pedal is up or down, by a threshold with hysteresis. Velocities, and which notes are only noise, are decided at
+// the end, when the level of the music is known.
+
 #include "hearing/note_decoder.h"
 
 #include <algorithm>

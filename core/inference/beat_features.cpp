@@ -13,7 +13,32 @@ namespace {
 
 constexpr int conditioning_periods = 16;
 constexpr int conditioning_width = conditioning_periods + 8;
-constexpr int lookout = 32;  // chords
+constexpr int chord_window = 32;  // chords
+
+// The beat network was trained with these, so a change to any needs it trained again.
+constexpr FeatureScale gap_seconds{0.03, 4, 14};
+constexpr FeatureScale gap_ratio_octaves{-2.5, 2.5, 11};
+constexpr FeatureScale longest_note_seconds{0.04, 4, 8};
+constexpr FeatureScale dominance_seconds{0.1, 4, 6};
+constexpr Seconds reference_gap = 0.2;
+constexpr Seconds pedal_time_constant = 0.25;
+constexpr double edge_pitch_unit = 18;                           // semitones
+constexpr std::array<double, 3> beat_harmony_spans{1.5, 4, 10};  // chords
+
+// A chord's accent is a weighted sum of how it differs from its neighbours.
+constexpr double accent_a_note = 0.25;
+constexpr double accent_a_bass_semitone = 0.03;
+constexpr double accent_a_log_length = 0.3;
+constexpr Seconds accent_length_floor = 0.02;
+
+// Likeness falls from 1 to a half at these differences, in semitones.
+constexpr double half_like_leap = 2;
+constexpr double half_like_chord = 4;
+
+constexpr double presence_accent = 0.7;  // what any chord at a lag has above none
+// These centre the features.
+constexpr double usual_lag_accent = 0.5;
+constexpr double usual_lag_likeness = 0.3;
 
 struct Outline {
     Seconds time = 0;
@@ -51,7 +76,7 @@ struct Surroundings {
     /// How far it is in one direction to the nearest chord that passes a test.
     Seconds time_to(int direction, const auto& test) const {
         int step = direction;
-        while (std::abs(step) < lookout && !test((*this)[step])) step += direction;
+        while (std::abs(step) < chord_window && !test((*this)[step])) step += direction;
         return std::abs((*this)[step].time - (*this)[0].time);
     }
     double mean(int reach, const auto& measure) const {
@@ -62,13 +87,13 @@ struct Surroundings {
 };
 
 void add_timing(FeatureRow& row, const Surroundings& near) {
-    row.log_scale(near.gap(-1), 0.03, 4, 14);
-    row.log_scale(near.gap(0), 0.03, 4, 14);
-    row.scale(std::log2(near.gap(0) / near.gap(-1)), -2.5, 2.5, 11);
+    row.log_scale(near.gap(-1), gap_seconds);
+    row.log_scale(near.gap(0), gap_seconds);
+    row.scale(std::log2(near.gap(0) / near.gap(-1)), gap_ratio_octaves);
     for (const int reach : {4, 24}) {
         const Seconds usual = (near[reach].time - near[-reach].time) / (2 * reach);
         row.ratio(near.gap(0), usual);
-        row.ratio(usual, 0.2);
+        row.ratio(usual, reference_gap);
     }
 }
 
@@ -76,7 +101,7 @@ void add_weight(FeatureRow& row, const Surroundings& near, const Chord& chord, c
     const Outline& here = near[0];
     row.one_of(std::min(here.size, 5) - 1, 5);
     row.add((here.size - near.mean(6, std::mem_fn(&Outline::size))) / 2);
-    row.log_scale(here.longest, 0.04, 4, 8);
+    row.log_scale(here.longest, longest_note_seconds);
     for (const int note : {chord.notes.front(), chord.notes.back()}) {
         row.ratio(notes[note].offset - notes[note].onset, near.gap(0));
         row.add((notes[note].onset - here.time) * 30);
@@ -94,7 +119,7 @@ void add_contour(FeatureRow& row, const Surroundings& near) {
     const Outline& here = near[0];
     for (const auto edge : {&Outline::bass, &Outline::top}) {
         const int side = edge == &Outline::bass ? -1 : 1;
-        row.add((here.*edge - 62) / 18.0);
+        row.add((here.*edge - 62) / edge_pitch_unit);
         row.add((here.*edge - near.mean(6, std::mem_fn(edge))) / 10);
         const int step = here.*edge - near[-1].*edge;
         row.scale(std::copysign(std::sqrt(std::abs(step)), step), -4, 4, 9);
@@ -103,7 +128,7 @@ void add_contour(FeatureRow& row, const Surroundings& near) {
             const Seconds dominance_time =
                 near.time_to(direction, [&](const Outline& other) { return side * (other.*edge - here.*edge) > -3; });
             row.ratio(dominance_time, near.gap(std::min(direction, 0)));
-            row.log_scale(dominance_time, 0.1, 4, 6);
+            row.log_scale(dominance_time, dominance_seconds);
         }
     }
     for (unsigned interval = 1; interval < 12; ++interval) {
@@ -122,7 +147,8 @@ void add_repetition(FeatureRow& row, const Surroundings& near) {
                 const Outline& b = near[other + step];
                 const int leap = a.top - near[step - 1].top - (b.top - near[other + step - 1].top);
                 const int bass_leap = a.bass - near[step - 1].bass - (b.bass - near[other + step - 1].bass);
-                shape += (a.size == b.size ? 1 : 0) + 2.0 / (2 + std::abs(leap)) + 2.0 / (2 + std::abs(bass_leap));
+                shape += (a.size == b.size ? 1 : 0) + half_like_leap / (half_like_leap + std::abs(leap)) +
+                         half_like_leap / (half_like_leap + std::abs(bass_leap));
             }
             pitch += (near[0].bass == near[other].bass ? 1 : 0) + (near[0].top == near[other].top ? 1 : 0);
         }
@@ -133,9 +159,10 @@ void add_repetition(FeatureRow& row, const Surroundings& near) {
 
 double accent_of(const Surroundings& near) {
     const Outline& here = near[0];
-    return 0.25 * (here.size - near.mean(5, std::mem_fn(&Outline::size))) +
-           0.03 * (near.mean(5, std::mem_fn(&Outline::bass)) - here.bass) +
-           0.3 * std::log((here.longest + 0.02) / (near.mean(5, std::mem_fn(&Outline::longest)) + 0.02));
+    const Seconds usual_length = near.mean(5, std::mem_fn(&Outline::longest));
+    return accent_a_note * (here.size - near.mean(5, std::mem_fn(&Outline::size))) +
+           accent_a_bass_semitone * (near.mean(5, std::mem_fn(&Outline::bass)) - here.bass) +
+           accent_a_log_length * std::log((here.longest + accent_length_floor) / (usual_length + accent_length_floor));
 }
 
 /// Whether accents recur from this chord on: every so many chords, and after each length of time.
@@ -152,7 +179,7 @@ void add_recurrence(FeatureRow& row, const Surroundings& near) {
     std::array<std::array<double, lags>, 2> accents{};
     std::array<std::array<double, lags>, 2> likeness{};
     for (const int side : {0, 1}) {
-        for (int distance = 1; distance <= 2 * lookout; ++distance) {
+        for (int distance = 1; distance <= 2 * chord_window; ++distance) {
             const int step = side == 0 ? -distance : distance;
             const Outline& other = near[step];
             const auto time = static_cast<float>(std::abs(other.time - near[0].time));
@@ -162,13 +189,13 @@ void add_recurrence(FeatureRow& row, const Surroundings& near) {
             const int unlike = std::abs(other.top - near[step + 1].top - (near[0].top - near[1].top)) +
                                std::abs(other.bass - near[step - 1].bass - (near[0].bass - near[-1].bass)) +
                                2 * std::abs(other.size - near[0].size);
-            accents.at(side)[lag] = std::max(accents.at(side)[lag], 0.7 + other.accent);
-            likeness.at(side)[lag] = std::max(likeness.at(side)[lag], 4.0 / (4 + unlike));
+            accents.at(side)[lag] = std::max(accents.at(side)[lag], presence_accent + other.accent);
+            likeness.at(side)[lag] = std::max(likeness.at(side)[lag], half_like_chord / (half_like_chord + unlike));
         }
     }
     for (int lag = 0; lag < lags; ++lag) {
-        row.add((accents[0][lag] + accents[1][lag]) / 2 - 0.5);
-        row.add((likeness[0][lag] + likeness[1][lag]) / 2 - 0.3);
+        row.add((accents[0][lag] + accents[1][lag]) / 2 - usual_lag_accent);
+        row.add((likeness[0][lag] + likeness[1][lag]) / 2 - usual_lag_likeness);
     }
 }
 
@@ -179,7 +206,8 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
     std::vector<Outline> outlines;
     for (const Chord& chord : chords) outlines.push_back(outline_of(chord, notes));
     for (int i = 0; i < count(chords); ++i) outlines[i].accent = accent_of({outlines, i});
-    const std::array harmonies{Harmony(notes, chords, 1.5), Harmony(notes, chords, 4), Harmony(notes, chords, 10)};
+    std::vector<Harmony> harmonies;
+    for (const double span : beat_harmony_spans) harmonies.emplace_back(notes, chords, span);
 
     const std::vector<Pedal> pedals = joined_pedal(performance.pedal);
     Table features;
@@ -198,11 +226,12 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
             row.add(std::log1p(harmony.before[i].at(near[0].bass % 12)));
             row.add(std::log1p(harmony.after[i].at(near[0].bass % 12)) - 1);
         }
-        row.add(std::popcount(near[0].pitch_classes & near[-1].pitch_classes) / 2.0);
+        const double common_tones = std::popcount(near[0].pitch_classes & near[-1].pitch_classes);
+        row.add(common_tones / 2);
         const PedalState pedal(pedals, chords[i].time);
         row.flag(pedal.down);
-        row.add(std::exp(-pedal.until / 0.25));
-        row.add(std::exp(-pedal.since / 0.25));
+        row.add(std::exp(-pedal.until / pedal_time_constant));
+        row.add(std::exp(-pedal.since / pedal_time_constant));
         row.flag(pedal.until < near.gap(0));
         row.ends(i == 0, i + 1 == count(chords));
         add_velocity(row, near, notes[chords[i].notes.front()]);

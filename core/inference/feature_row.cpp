@@ -6,12 +6,18 @@
 #include "numeric/indices.h"
 
 namespace earscore {
+namespace {
+
+constexpr float least_chroma_weight = 1e-6F;  // fainter ones are dropped
+constexpr double chroma_norm_floor = 1e-6;    // for the first chord, which has nothing before it
+
+}  // namespace
 
 Harmony::Harmony(const std::vector<Note>& notes, const std::vector<Chord>& chords, double span)
     : before(chords.size()), after(chords.size()) {
     const auto fade = static_cast<float>(std::exp(-1 / span));
     const auto hear = [&](Chroma& chroma, const Chord& chord) {
-        for (float& weight : chroma) weight = weight > 1e-6F ? weight * fade : 0;
+        for (float& weight : chroma) weight = weight > least_chroma_weight ? weight * fade : 0;
         for (const int note : chord.notes) chroma.at(notes[note].pitch % 12) += 1;
     };
     Chroma chroma{};
@@ -31,7 +37,7 @@ double Harmony::change(int chord) const {
         return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
     };
     return 1 - dot(before[chord], after[chord]) /
-                   std::sqrt(dot(before[chord], before[chord]) * dot(after[chord], after[chord]) + 1e-6);
+                   std::sqrt(dot(before[chord], before[chord]) * dot(after[chord], after[chord]) + chroma_norm_floor);
 }
 
 PedalState::PedalState(const std::vector<Pedal>& pedal, Seconds time) {

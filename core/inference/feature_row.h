@@ -1,6 +1,7 @@
 #pragma once
 
-// What the beat and note features are built from.
+// What the beat and note features are built from. The networks were trained on these encodings and their constants, so
+// a change to any needs them trained again.
 
 #include <algorithm>
 #include <array>
@@ -14,6 +15,13 @@
 
 namespace earscore {
 
+/// Marks that are spread from `low` to `high`, a column each.
+struct FeatureScale {
+    double low = 0;
+    double high = 1;
+    int marks = 2;
+};
+
 class FeatureRow {
 public:
     void add(double value) { values_.push_back(static_cast<float>(value)); }
@@ -25,7 +33,7 @@ public:
     }
     /// Shares a 1 between the two nearest of `size` marks from `low` to `high`.
     void scale(double value, double low, double high, int size) {
-        const double at = std::clamp((value - low) / (high - low), 0.0, 0.99999) * (size - 1);
+        const double at = std::clamp((value - low) / (high - low), 0.0, nearly_one) * (size - 1);
         const std::size_t below = values_.size() + static_cast<std::size_t>(at);
         skip(size);
         values_[below + 1] = static_cast<float>(at - std::floor(at));
@@ -34,8 +42,13 @@ public:
     void log_scale(double value, double low, double high, int size) {
         scale(std::log(std::max(value, low)), std::log(low), std::log(high), size);
     }
+    void scale(double value, FeatureScale on) { scale(value, on.low, on.high, on.marks); }
+    void log_scale(double value, FeatureScale on) { log_scale(value, on.low, on.high, on.marks); }
     /// The logarithm of a ratio of two lengths, kept within bounds.
-    void ratio(double a, double b) { add(std::clamp(std::log((a + 0.005) / (b + 0.005)), -3.0, 3.0) / 1.5); }
+    void ratio(double a, double b) {
+        const double log_ratio = std::log((a + length_floor) / (b + length_floor));
+        add(std::clamp(log_ratio, -widest_log_ratio, widest_log_ratio) / log_ratio_unit);
+    }
     void angle(double turns) {
         values_.push_back(std::cos(static_cast<float>(2 * std::numbers::pi * turns)));
         values_.push_back(std::sin(static_cast<float>(2 * std::numbers::pi * turns)));
@@ -57,6 +70,11 @@ public:
     }
 
 private:
+    static constexpr double nearly_one = 0.99999;  // so that a mark always lies above
+    static constexpr Seconds length_floor = 0.005;
+    static constexpr double widest_log_ratio = 3;
+    static constexpr double log_ratio_unit = 1.5;
+
     std::vector<float> values_;
 };
 

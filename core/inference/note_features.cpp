@@ -9,7 +9,24 @@
 namespace earscore {
 namespace {
 
-constexpr int chords_in_view = 24;  // chords
+constexpr int chords_in_view = 24;
+
+// The note network was trained with these, so a change to any needs it trained again.
+constexpr FeatureScale chord_gap_seconds{0.03, 2, 7};
+constexpr FeatureScale note_length_seconds{0.04, 4, 6};
+constexpr FeatureScale note_length_beats{1 / 16.0, 8, 11};
+constexpr FeatureScale chord_gap_beats{1 / 16.0, 4, 10};
+constexpr FeatureScale voice_gap_beats{1 / 8.0, 8, 10};
+constexpr Seconds least_held_overlap = 0.04;
+constexpr Seconds reference_period = 0.6;
+
+// What a feature of 1 stands for.
+constexpr double pitch_unit = 12;      // semitones
+constexpr double leap_unit = 8;        // semitones
+constexpr double widest_leap = 3;      // in those units
+constexpr double chord_size_unit = 4;  // notes
+constexpr double velocity_unit = 24;
+constexpr double velocity_difference_unit = 16;
 
 class Describer {
 public:
@@ -27,8 +44,8 @@ public:
         const Neighbour next = neighbour(chord, 1, note.pitch, 4);
         add_harmony(row, chord);
         add_pitch(row, chord, rank, note);
-        row.log_scale(chords_[chord].time - chords_[within(chord - 1)].time, 0.03, 2, 7);
-        row.log_scale(chords_[within(chord + 1)].time - chords_[chord].time, 0.03, 2, 7);
+        row.log_scale(chords_[chord].time - chords_[within(chord - 1)].time, chord_gap_seconds);
+        row.log_scale(chords_[within(chord + 1)].time - chords_[chord].time, chord_gap_seconds);
         row.ends(chord == 0 && rank == 0, chord + 1 == count(chords_) && rank + 1 == count(chords_[chord].notes));
         // The `key_columns` end here.
         add_held(row, chord, note);
@@ -65,10 +82,10 @@ private:
         const auto& members = chords_[chord].notes;
         row.one_of(note.pitch % 12, 12);
         row.scale(note.pitch, 28, 98, 11);
-        row.add((note.pitch - 62) / 12.0);
+        row.add((note.pitch - 62) / pitch_unit);
         row.flag(rank == 0);
         row.flag(rank + 1 == count(members));
-        row.add(std::min(count(members), 10) / 4.0);
+        row.add(std::min(count(members), 10) / chord_size_unit);
         row.scale(rank > 0 ? note.pitch - notes_[members[rank - 1]].pitch : 0, 0, 20, 6);
         row.scale(rank + 1 < count(members) ? notes_[members[rank + 1]].pitch - note.pitch : 0, 0, 20, 6);
         for (const int reach : {0, 1, 3, 10}) {
@@ -78,8 +95,8 @@ private:
                 lowest = std::min(lowest, bass(other));
                 highest = std::max(highest, top(other));
             }
-            row.add((note.pitch - lowest) / 12.0 - 1);
-            row.add((highest - note.pitch) / 12.0 - 1);
+            row.add((note.pitch - lowest) / pitch_unit - 1);
+            row.add((highest - note.pitch) / pitch_unit - 1);
         }
     }
 
@@ -89,7 +106,7 @@ private:
         int above = 0;
         for (int earlier = std::max(0, chord - chords_in_view); earlier < chord; ++earlier) {
             for (const int other : chords_[earlier].notes) {
-                if (notes_[other].offset < note.onset + 0.04) continue;
+                if (notes_[other].offset < note.onset + least_held_overlap) continue;
                 below = std::max(below, note.pitch - notes_[other].pitch);
                 above = std::max(above, notes_[other].pitch - note.pitch);
             }
@@ -102,7 +119,7 @@ private:
         const Seconds time = chords_[chord].time;
         const Seconds length = note.offset - note.onset;
         row.add((note.onset - time) * 40);
-        row.log_scale(length, 0.04, 4, 6);
+        row.log_scale(length, note_length_seconds);
         row.ratio(length, chords_[within(chord + 1)].time - time);
         row.ratio(length, chords_[next.chord].time - time);
         for (const Neighbour other : {neighbour(chord, -1, note.pitch, 4), next}) {
@@ -110,16 +127,17 @@ private:
             row.add(std::log(std::max(1, std::abs(other.chord - chord))) / 2);
         }
         for (const int direction : {-1, 1}) {
-            row.add(std::clamp(neighbour(chord, direction, note.pitch, 127).interval / 8.0, -3.0, 3.0));
+            row.add(std::clamp(neighbour(chord, direction, note.pitch, 127).interval / leap_unit, -widest_leap,
+                               widest_leap));
             row.flag(std::abs(neighbour(chord, direction, note.pitch, 0).chord - chord) == 2);
         }
         row.flag(PedalState(pedal_, note.offset).down);
     }
 
     void add_velocity(FeatureRow& row, int chord, const Note& note) const {
-        row.add((note.velocity - 64) / 24.0);
-        row.add((note.velocity - notes_[chords_[chord].notes.back()].velocity) / 16.0);
-        row.add((note.velocity - notes_[chords_[within(chord - 1)].notes.back()].velocity) / 16.0);
+        row.add((note.velocity - 64) / velocity_unit);
+        row.add((note.velocity - notes_[chords_[chord].notes.back()].velocity) / velocity_difference_unit);
+        row.add((note.velocity - notes_[chords_[within(chord - 1)].notes.back()].velocity) / velocity_difference_unit);
     }
 
     void add_harmony(FeatureRow& row, int chord) const {
@@ -143,10 +161,10 @@ private:
         row.scale(position - beat, -early, 1 - early, 25);
         for (const int parts : {1, 2, 3, 4, 6, 8}) row.angle((position - beat) * parts);
         for (const int parts : {1, 2}) row.angle((release - beat) * parts);
-        row.log_scale(release - position, 1 / 16.0, 8, 11);
-        row.log_scale(positions_[chord] - positions_[within(chord - 1)], 1 / 16.0, 4, 10);
-        row.log_scale(positions_[within(chord + 1)] - positions_[chord], 1 / 16.0, 4, 10);
-        row.log_scale(positions_[next.chord] - positions_[chord], 1 / 8.0, 8, 10);
+        row.log_scale(release - position, note_length_beats);
+        row.log_scale(positions_[chord] - positions_[within(chord - 1)], chord_gap_beats);
+        row.log_scale(positions_[within(chord + 1)] - positions_[chord], chord_gap_beats);
+        row.log_scale(positions_[next.chord] - positions_[chord], voice_gap_beats);
         const auto chords_before = [&](double limit) {
             return static_cast<int>(std::ranges::lower_bound(positions_, limit - early) - positions_.begin());
         };
@@ -156,7 +174,7 @@ private:
         row.angle(static_cast<double>(chord - first) / in_beat);
         row.flag(chord == first && rank == 0);
         const Seconds period = grid_->time_at(beat + 1) - grid_->time_at(beat);
-        row.ratio(period, 0.6);
+        row.ratio(period, reference_period);
         row.ratio(period, (grid_->time_at(beat + 4) - grid_->time_at(beat - 4)) / 8);
         row.add(std::log(std::max(1, chords_before(release - early) - chord)) / 2);
         row.add(std::log(in_beat) / 2);

@@ -15,6 +15,24 @@ constexpr double phase_blur = 0.7;  // classes: how far playing strays from the 
 
 constexpr double silent_beat_cost = 0.3;
 constexpr float least_probability = 0.005F;
+constexpr float least_period_probability = 0.001F;
+constexpr float plausible_period_probability = 0.004F;
+constexpr double wide_blur_weight = 0.1;  // of a second Gaussian, three times as wide as `phase_blur`
+
+// A chord weighs (min(length, longest) / unit) ^ exponent.
+constexpr Seconds longest_weighed_chord = 0.5;
+constexpr Seconds unit_weight_chord = 0.2;
+constexpr double chord_weight_exponent = 0.3;
+
+// Ratios by which the beats that are tried may be shorter or longer than the pulse or the hinted period.
+constexpr double pulse_shortening = 1.4;
+constexpr double pulse_lengthening = 1.3;
+constexpr double hinted_period_range = 1.3;
+
+constexpr double free_rubato = 0.35;       // log ratio to the hinted period that costs nothing
+constexpr double off_hint_cost = 40;       // nats for each unit of log ratio beyond that
+constexpr double most_off_hint_cost = 20;  // nats
+constexpr double off_pickup_cost = 10;     // nats for each step between the first chord's phase and the pickup's
 
 constexpr int phase_steps = 2 * phase_count;
 
@@ -23,8 +41,8 @@ std::array<float, phase_steps + 1> phase_scores(std::span<const float> phases) {
         std::array<float, phase_steps> weights{};
         for (int step = 0; step < phase_steps; ++step) {
             const double distance = std::remainder(step, phase_steps) / 2 / phase_blur;
-            weights.at(step) =
-                static_cast<float>(std::exp(-distance * distance / 2) + 0.1 * std::exp(-distance * distance / 18));
+            weights.at(step) = static_cast<float>(std::exp(-distance * distance / 2) +
+                                                  wide_blur_weight * std::exp(-distance * distance / 18));
         }
         return weights;
     }();
@@ -45,7 +63,7 @@ double interpolate(std::span<const float> values, double at) {
 
 /// The periods from the first to the last that the network gives any chance.
 std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
-    const auto plausible = [](float probability) { return probability > 0.004F; };
+    const auto plausible = [](float probability) { return probability > plausible_period_probability; };
     const auto first = std::ranges::find_if(periods, plausible) - periods.begin();
     const auto last = periods.rend() - std::find_if(periods.rbegin(), periods.rend(), plausible);
     return {period_of_class(static_cast<double>(first) - 1), period_of_class(static_cast<double>(last))};
@@ -63,7 +81,7 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
         phases_.append(phase_scores(beat_heads::phase.of(heads[chord])));
         const auto periods = beat_heads::period.of(heads[chord]);
         std::ranges::transform(periods, periods_[chord].begin(),
-                               [](float probability) { return std::log(probability + 0.001F); });
+                               [](float probability) { return std::log(probability + least_period_probability); });
         ranges_.push_back(plausible_periods(periods));
         const int beats = terms.signatures[chord].beats();
         for (int place = 0; place < std::min(beats, places); ++place) {
@@ -71,24 +89,28 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
                 earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place));
         }
         if (pulse_)
-            ranges_.back() = {pulse_->periods[chord] / 1.4,
-                              std::max(ranges_.back().second, pulse_->periods[chord] * 1.3)};
+            ranges_.back() = {pulse_->periods[chord] / pulse_shortening,
+                              std::max(ranges_.back().second, pulse_->periods[chord] * pulse_lengthening)};
         if (terms.periods.empty()) continue;
         const Seconds period = terms.periods[chord];
         for (int i = 0; i < period_count; ++i) {
-            periods_[chord][i] -= static_cast<float>(
-                std::min(20.0, 40 * std::max(0.0, std::abs(std::log(period_of_class(i) / period)) - 0.35)));
+            const double excess = std::max(0.0, std::abs(std::log(period_of_class(i) / period)) - free_rubato);
+            periods_[chord][i] -= static_cast<float>(std::min(most_off_hint_cost, off_hint_cost * excess));
         }
-        ranges_.back() = {std::min(ranges_.back().first, period / 1.3), std::max(ranges_.back().second, period * 1.3)};
-        if (terms.is_strict) ranges_.back() = {period / 1.3, period * 1.3};
+        const Seconds shortest = period / hinted_period_range;
+        const Seconds longest = period * hinted_period_range;
+        ranges_.back() = {std::min(ranges_.back().first, shortest), std::max(ranges_.back().second, longest)};
+        if (terms.is_strict) ranges_.back() = {shortest, longest};
     }
     // The chords of a quick run say much the same, so each counts for less.
-    for (const Seconds length : chord_lengths(chords))
-        weights_.push_back(static_cast<float>(std::pow(std::min(length, 0.5) / 0.2, 0.3)));
+    for (const Seconds length : chord_lengths(chords)) {
+        const double relative = std::min(length, longest_weighed_chord) / unit_weight_chord;
+        weights_.push_back(static_cast<float>(std::pow(relative, chord_weight_exponent)));
+    }
     if (const Hints& hints = terms.hints; hints.pickup) {
         const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
         for (int step = 0; step <= phase_steps; ++step)
-            phases_[0][step] = static_cast<float>(-10 * std::abs(step - phase));
+            phases_[0][step] = static_cast<float>(-off_pickup_cost * std::abs(step - phase));
     }
 }
 

@@ -1,3 +1,12 @@
+// A beam search. A state is a time t at which a beat may fall, that beat's place p in the bar, and the length d of the
+// beat before; a few different lengths are kept for each time and place. With d = t - s,
+//
+//   best(t, p + 1, d) = max over s and e of  best(s, p, e) - tempo_change_cost * |log(d / e)| + evidence(s, t, p)
+//
+// where the evidence (beat_evidence.h) scores the chords from s up to t. A beat that begins on no chord pays an
+// off-chord cost, one that is drawn out until the next chord a hesitation cost, and a step to any place but the next
+// `irregular_beat_bar_cost`.
+
 #include "metre/beat_search.h"
 
 #include <cmath>
@@ -23,7 +32,13 @@ constexpr double least_hesitation = 0.3;  // beats
 constexpr Seconds longest_hesitation = 4;
 
 constexpr Seconds filler_spacing = 0.05;
-constexpr int rivals = 3;  // tempi kept for each time and place in the bar
+constexpr double filler_rounding = 0.0137;  // odd, so that no gap of whole milliseconds lies on the edge
+constexpr Seconds shortest_beat_between_taps = 0.1;
+constexpr double hinted_bar_firmness = 100;  // times `irregular_beat_bar_cost`, under a hinted signature
+
+constexpr int tempo_hypotheses = 3;        // kept for each time and place in the bar
+constexpr float like_tempo_ratio = 0.08F;  // log ratio within which two hypotheses are one
+constexpr Seconds pruning_window = 0.2;    // paths that end further apart are not compared
 constexpr double impossible = -std::numeric_limits<double>::infinity();
 
 /// A time at which a beat may fall.
@@ -39,7 +54,7 @@ struct Candidate {
 std::vector<Candidate> free_candidates(const std::vector<Chord>& chords) {
     std::vector<Candidate> candidates;
     const auto fill = [&](Seconds from, Seconds to, int next_chord) {
-        const int parts = static_cast<int>((to - from) / filler_spacing + 0.0137);
+        const int parts = static_cast<int>((to - from) / filler_spacing + filler_rounding);
         for (int part = 1; part < parts; ++part)
             candidates.push_back({std::lerp(from, to, 1.0 * part / parts), next_chord});
     };
@@ -94,7 +109,7 @@ public:
           candidates_(hints_.taps.empty() ? free_candidates(chords)
                                           : with_taps(free_candidates(chords), chords, hints_.taps)),
           places_(std::ranges::max(signatures_, {}, &TimeSignature::beats).beats()),
-          paths_(candidates_.size() * places_ * rivals),
+          paths_(candidates_.size() * places_ * tempo_hypotheses),
           earliest_(hints_.taps.empty() ? chords.front().time - 2 * evidence_.period_range(0).second : impossible) {}
 
     BeatGrid run() {
@@ -117,7 +132,7 @@ public:
     }
 
 private:
-    int slot(int candidate, int place) const { return (candidate * places_ + place) * rivals; }
+    int slot(int candidate, int place) const { return (candidate * places_ + place) * tempo_hypotheses; }
     int chord_at(int candidate) const { return std::min(candidates_[candidate].next_chord, count(signatures_) - 1); }
     TimeSignature signature_at(int candidate) const { return signatures_[chord_at(candidate)]; }
 
@@ -133,17 +148,17 @@ private:
 
     /// Keeps a path if it beats the one of like tempo, or else the worst.
     void offer(int first, const Path& path) {
-        const auto held = std::span(paths_).subspan(first, rivals);
-        auto rival = std::ranges::find_if(
-            held, [&](const Path& other) { return std::abs(other.log_period - path.log_period) < 0.08F; });
-        if (rival == held.end()) rival = std::ranges::min_element(held, {}, &Path::score);
-        if (path.score > rival->score) *rival = path;
+        const auto held = std::span(paths_).subspan(first, tempo_hypotheses);
+        auto replaced = std::ranges::find_if(
+            held, [&](const Path& other) { return std::abs(other.log_period - path.log_period) < like_tempo_ratio; });
+        if (replaced == held.end()) replaced = std::ranges::min_element(held, {}, &Path::score);
+        if (path.score > replaced->score) *replaced = path;
     }
 
     void extend_from(int from) {
-        const auto here = std::span(paths_).subspan(slot(from, 0), std::size_t{rivals} * places_);
+        const auto here = std::span(paths_).subspan(slot(from, 0), std::size_t{tempo_hypotheses} * places_);
         const double best = std::ranges::max(here, {}, &Path::score).score;
-        if (best == impossible || is_outrun(from, best)) return;
+        if (best == impossible || is_pruned(from, best)) return;
         const int chord = chord_at(from);
         const auto [shortest, longest] = evidence_.period_range(chord);
         const auto earlier = evidence_.period_range(std::max(chord - 1, 0));
@@ -154,7 +169,7 @@ private:
             const bool between_taps = candidates_[from].downbeat == false || candidates_[from].tapped;
             if (period > std::max(longest, earlier.second) && extended && !(between_taps && period < longest_beat))
                 break;
-            if (period >= (between_taps ? 0.1 : std::min(shortest, earlier.first)) || tapped) {
+            if (period >= (between_taps ? shortest_beat_between_taps : std::min(shortest, earlier.first)) || tapped) {
                 extend(from, to, best - beam);
                 extended = true;
             }
@@ -170,7 +185,7 @@ private:
         const Candidate& start = candidates_[from];
         const int beats = signature_at(from).beats();
         for (int place = 0; place < places_; ++place) {
-            const auto held = std::span(paths_).subspan(slot(from, place), rivals);
+            const auto held = std::span(paths_).subspan(slot(from, place), tempo_hypotheses);
             const auto before = std::ranges::max_element(held, {}, &Path::score);
             if (before->score < worst || before->origin < 0) continue;
             const Seconds period = std::exp(before->log_period);
@@ -194,10 +209,11 @@ private:
     }
 
     /// Whether paths that have heard the same chords are so far ahead that this candidate is not worth the work.
-    bool is_outrun(int candidate, double score) {
+    bool is_pruned(int candidate, double score) {
         const Candidate& here = candidates_[candidate];
         if (!hints_.taps.empty() || hints_.pickup) return false;
-        if (here.next_chord != leader_.next_chord || here.time > leader_.time + 0.2 || score > leading_score_) {
+        if (here.next_chord != leader_.next_chord || here.time > leader_.time + pruning_window ||
+            score > leading_score_) {
             leader_ = here;
             leading_score_ = score;
         }
@@ -233,7 +249,7 @@ private:
         if (may_take(to, next)) offer(slot(to, next), path);
         // A hinted signature gives way only to tapped downbeats that contradict it.
         if (hints_.time_signature && !candidates_[to].downbeat) return;
-        path.score -= hints_.time_signature ? 100 * irregular_beat_bar_cost : irregular_beat_bar_cost;
+        path.score -= hints_.time_signature ? hinted_bar_firmness * irregular_beat_bar_cost : irregular_beat_bar_cost;
         const int irregular = next == 0 ? place : 0;
         if (irregular != next && may_take(to, irregular)) offer(slot(to, irregular), path);
     }
@@ -241,8 +257,9 @@ private:
     BeatGrid trace_back(int last) const {
         BeatGrid grid;
         for (int path = last; path >= 0; path = paths_[path].origin) {
-            const int candidate = path / rivals / places_;
-            grid.beats.push_back({candidates_[candidate].time, path / rivals % places_ == 0, signature_at(candidate)});
+            const int candidate = path / tempo_hypotheses / places_;
+            grid.beats.push_back(
+                {candidates_[candidate].time, path / tempo_hypotheses % places_ == 0, signature_at(candidate)});
         }
         std::ranges::reverse(grid.beats);
         return grid;

@@ -26,6 +26,13 @@ constexpr double loosest_pulse = 0.035;
 constexpr double least_pulse_deviation = 0.025;
 constexpr double pulse_leeway = 3;  // times the typical deviation
 
+// Unmarked taps are downbeats if they are further apart than all of these. With a hinted tempo the last is not needed.
+constexpr double fewest_beats_between_bar_taps = 1.6;
+constexpr double least_bar_share_between_taps = 0.7;
+constexpr Seconds slowest_beat_taps = 1.1;
+
+constexpr Seconds first_beat_slack = 0.06;  // a beat so little before the music starts is its first
+
 std::vector<TimeSignature> signatures_of(const std::vector<Chord>& chords, const Table& heads, const Hints& hints) {
     if (hints.time_signature) return std::vector(chords.size(), *hints.time_signature);
     Table votes(0, vote_heads::signature.end());
@@ -45,8 +52,9 @@ Seconds median_gap(const std::vector<Tap>& taps) {
 void settle_taps(Hints& hints, Seconds likely_period, int likely_beats) {
     const Seconds gap = median_gap(hints.taps);
     const double beats = gap / (hints.tempo ? 60 / *hints.tempo : likely_period);
-    if (std::ranges::none_of(hints.taps, &Tap::downbeat) && beats > std::max(1.6, 0.7 * likely_beats) &&
-        (hints.tempo || gap > 1.1)) {
+    if (std::ranges::none_of(hints.taps, &Tap::downbeat) &&
+        beats > std::max(fewest_beats_between_bar_taps, least_bar_share_between_taps * likely_beats) &&
+        (hints.tempo || gap > slowest_beat_taps)) {
         for (Tap& tap : hints.taps) tap.downbeat = true;
     }
     if (!std::ranges::all_of(hints.taps, &Tap::downbeat)) hints.tempo.reset();
@@ -101,7 +109,7 @@ void trim(BeatGrid& grid, const std::vector<Chord>& chords, const Hints& hints) 
     const auto has_a_downbeat = [](auto from, auto to) {
         return to - from >= 2 && std::any_of(from, to, std::mem_fn(&Beat::downbeat));
     };
-    const auto first = std::ranges::lower_bound(beats, start - 0.06, {}, &Beat::time);
+    const auto first = std::ranges::lower_bound(beats, start - first_beat_slack, {}, &Beat::time);
     if (has_a_downbeat(first, beats.end()) || (beats.end() - first >= 2 && beats.front().time < 0))
         beats.erase(beats.begin(), first);
     if (beats.back().time > end && has_a_downbeat(beats.begin(), beats.end() - 1)) beats.pop_back();
@@ -142,7 +150,7 @@ BeatTracking find_beats(const Performance& performance, const Models& models, co
     if (chords.size() < 2 && given.taps.empty()) return {grid_for_one_chord(chords.front().time, given)};
     Hints hints = given;
     Table features = beat_features(performance, chords);
-    const auto listen = [&](const auto& conditioning_at) {
+    const auto run_network = [&](const auto& conditioning_at) {
         for (int chord = 0; chord < features.rows(); ++chord)
             set_conditioning(features, chord, chord + 1, conditioning_at(chord));
         Table rows = run_sequence(models.beats(), features);
@@ -150,13 +158,14 @@ BeatTracking find_beats(const Performance& performance, const Models& models, co
         return rows;
     };
     const std::optional<Seconds> hinted_period = hints.tempo ? std::optional(60 / *hints.tempo) : std::nullopt;
-    const Table untold = listen([&](int) { return BeatConditioning{hinted_period, hints.time_signature, true}; });
-    Table heads = untold;
+    const Table unconditioned =
+        run_network([&](int) { return BeatConditioning{hinted_period, hints.time_signature, true}; });
+    Table heads = unconditioned;
 
     BeatTracking tracking{.readings = weigh_readings(chords, heads)};
     std::vector<TimeSignature> signatures = signatures_of(chords, heads, hints);
     if (!hints.tempo || !hints.taps.empty()) {
-        // Left to itself the network drifts between metrical levels, so it listens again, told which one to keep.
+        // Left to itself the network drifts between metrical levels, so it runs again, told which one to keep.
         std::vector<Seconds> periods = steady_periods(chords, heads);
         if (!hints.taps.empty()) {
             settle_taps(hints, median(periods), signatures[signatures.size() / 2].beats());
@@ -168,14 +177,14 @@ BeatTracking find_beats(const Performance& performance, const Models& models, co
             }
         }
         if (!hints.taps.empty() || wavers(heads, periods)) {
-            heads = listen([&](int chord) { return BeatConditioning{periods[chord], hints.time_signature}; });
+            heads = run_network([&](int chord) { return BeatConditioning{periods[chord], hints.time_signature}; });
             signatures = signatures_of(chords, heads, hints);
         }
     }
     BeatTerms terms{hints, std::move(signatures)};
     if (hints.tempo) terms.periods = periods_under_hint(steady_periods(chords, heads), *hinted_period, chords);
     if (hints.tempo && hints.taps.empty() && wavers(heads, terms.periods))
-        heads = listen([&](int chord) { return BeatConditioning{terms.periods[chord], hints.time_signature}; });
+        heads = run_network([&](int chord) { return BeatConditioning{terms.periods[chord], hints.time_signature}; });
     tracking.grid = search_beats(chords, heads, terms);
     if (hints.tempo && hints.taps.empty() && std::abs(std::log(tracking.grid.tempo() / *hints.tempo)) > hint_reach) {
         terms.periods.assign(chords.size(), *hinted_period);
@@ -195,7 +204,7 @@ BeatTracking find_beats(const Performance& performance, const Models& models, co
     } else {
         tracking.votes = votes_by_beat(heads, beat_heads::bar_place.first, positions, count(tracking.grid.beats));
     }
-    tracking.doubt_features = doubt_features(tracking.grid, chords, untold, heads);
+    tracking.doubt_features = doubt_features(tracking.grid, chords, unconditioned, heads);
     return tracking;
 }
 

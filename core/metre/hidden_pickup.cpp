@@ -11,6 +11,7 @@ namespace {
 
 constexpr int steps = 12;  // a beat
 constexpr int fewest_bars = 3;
+constexpr double on_a_step = 0.35;  // steps: chords further from one are not counted
 
 // Chosen on the openings of 325 sequenced folk tunes, piano pieces and game tunes, with their pickups in place and at
 // the first tick. Beliefs are in nats a beat.
@@ -37,7 +38,7 @@ std::vector<double> stresses_of(const std::vector<Note>& notes, const BeatGrid& 
     for (int index = 0; index < count(chords); ++index) {
         const Chord& chord = chords[index];
         const double position = grid.position_at(chord.time);
-        if (std::abs(std::remainder(steps * position, 1)) > 0.35) continue;
+        if (std::abs(std::remainder(steps * position, 1)) > on_a_step) continue;
         Seconds end = index + 1 < count(chords) ? chords[index + 1].time : 0;
         for (const int note : chord.notes) end = std::max(end, notes[note].offset);
         const bool is_bass =

@@ -1,3 +1,13 @@
+// Two decoders. The signatures are a Viterbi path (numeric/steady_path.h) with a state for each known signature, which
+// gains each row's `signature_scores` and pays `metre_change_cost` to change.
+//
+// The bar lines are a segmentation of the beats. A state is a bar line before beat b:
+//
+//   best(b) = max over lengths n of  best(b - n) + the sum of the n beats' weighted `place_score`s
+//
+// A bar that is not of its section's length pays `irregular_bar_cost`. The first bar pays an opening cost if the piece
+// begins within it, and the last gains `closing_bonus` if the piece ends on its downbeat.
+
 #include "metre/metre_votes.h"
 
 #include <cmath>
@@ -19,13 +29,31 @@ constexpr double closing_bonus = 6;  // for ending on a downbeat
 constexpr double unusual_beat_cost = 0.8;  // a second
 constexpr double least_vote = 0.04;
 
+// Nats, for a piece that opens elsewhere than on a downbeat.
+constexpr double last_beat_opening_cost = 4;
+constexpr double second_beat_opening_cost = 6;
+constexpr double mid_bar_opening_cost = 12;
+
+// A signature's score mixes the log-probabilities that two heads give it.
+constexpr double signature_head_weight = 0.7;
+constexpr double bar_length_weight = 0.3;
+constexpr double least_signature_probability = 0.01;
+constexpr Seconds longest_weighed_row = 1.5;
+constexpr float ruled_out_score = -1e4F;
+
+constexpr double early_vote_reach = 0.06;  // beats: a row so little before a beat votes on that one
+
 double bar_length_probability(std::span<const float> votes, int beats) {
     const int first = bar_place_class(beats, 0);
     return first < 0 ? 0 : std::reduce(votes.begin() + first, votes.begin() + first + beats);
 }
 
 /// The networks learn from excerpts, so they do not know that pieces mostly open at or next to a bar line.
-double opening_cost(int place, int beats) { return place == 0 ? 0 : place == beats - 1 ? 4 : place == 1 ? 6 : 12; }
+double opening_cost(int place, int beats) {
+    if (place == 0) return 0;
+    if (place == beats - 1) return last_beat_opening_cost;
+    return place == 1 ? second_beat_opening_cost : mid_bar_opening_cost;
+}
 
 /// The score of a bar that starts at a beat. It may hang over either end of the piece.
 double bar_score(const std::vector<WeightedVotes>& voters, int start, int length, int usual_length) {
@@ -55,8 +83,9 @@ std::array<float, known_signatures.size()> signature_scores(std::span<const floa
     std::array<float, known_signatures.size()> scores{};
     for (int i = 0; i < count(scores); ++i) {
         const double bar = bar_length_probability(votes, known_signatures.at(i).beats());
-        scores.at(i) =
-            static_cast<float>(0.7 * std::log(vote_heads::signature.of(votes)[i] + 0.01) + 0.3 * std::log(bar + 0.01));
+        const double named = vote_heads::signature.of(votes)[i];
+        scores.at(i) = static_cast<float>(signature_head_weight * std::log(named + least_signature_probability) +
+                                          bar_length_weight * std::log(bar + least_signature_probability));
     }
     return scores;
 }
@@ -70,9 +99,9 @@ std::vector<TimeSignature> choose_signatures(const Table& votes, std::span<const
             // 3/8, 3/2 and 3/4 sound alike. Old prints use them all, but today's readers expect quarters.
             const bool is_usual =
                 signature.denominator == (signature.is_compound() ? 8 : 4) || signature == TimeSignature{2, 2};
-            weighted.at(i) =
-                static_cast<float>((weighted.at(i) - (is_usual ? 0 : unusual_beat_cost)) * std::min(weights[row], 1.5));
-            if (signature.beats() < least_beats) weighted.at(i) = -1e4;
+            weighted.at(i) = static_cast<float>((weighted.at(i) - (is_usual ? 0 : unusual_beat_cost)) *
+                                                std::min(weights[row], longest_weighed_row));
+            if (signature.beats() < least_beats) weighted.at(i) = ruled_out_score;
         }
         scores.append(weighted);
     }
@@ -93,7 +122,7 @@ Table votes_by_beat(const Table& rows, int first_column, std::span<const double>
     }
     std::vector<float> totals(beats, even);
     for (int row = 0; row < rows.rows(); ++row) {
-        const int beat = static_cast<int>(std::floor(positions[row] + 0.06));
+        const int beat = static_cast<int>(std::floor(positions[row] + early_vote_reach));
         if (beat < 0 || beat >= beats) continue;
         totals[beat] += 1;
         std::ranges::transform(votes[beat], rows[row].subspan(first_column), votes[beat].begin(), std::plus{});

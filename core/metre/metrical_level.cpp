@@ -1,3 +1,7 @@
+// The metrical level is a Viterbi path (numeric/steady_path.h) with a step for each block of about two seconds and a
+// state for each period class. A block gains the log of its chords' belief near that class, less `slow_beat_cost` for
+// beats that are hard to count. A move to the next class costs `tempo_drift_cost`, and any other `new_tempo_cost`.
+
 #include "metre/metrical_level.h"
 
 #include <cmath>
@@ -21,7 +25,10 @@ constexpr double new_tempo_cost = 180;   // it may be the same tempo, counted ot
 constexpr double slow_beat_cost = 3;  // for each unit of log ratio to the longest beat that is easy to count
 constexpr Seconds easy_beat = 1;
 
-constexpr double settled = 0.85;  // the share of belief at one level that makes a second listening needless
+constexpr float least_level_belief = 0.1F;   // so that no chord may veto a level
+constexpr Seconds fullest_chord_weight = 1;  // a longer chord weighs no more
+
+constexpr double settled = 0.85;  // the share of belief at one level that makes a second pass needless
 constexpr int level_reach = 4;    // period classes: half way to the next metrical level
 
 /// The period classes of one metrical level.
@@ -62,12 +69,12 @@ std::vector<Seconds> steady_periods(const std::vector<Chord>& chords, const Tabl
         blocks.push_back(scores.rows() - 1);
         const auto periods = beat_heads::period.of(heads[chord]);
         for (int centre = 0; centre < period_count; ++centre) {
-            float near = 0.1F;  // no chord may veto a level
+            float near = least_level_belief;
             for (int i = std::max(0, centre - spread); i <= std::min(period_count - 1, centre + spread); ++i) {
                 near += periods[i] * (1 - static_cast<float>((i - centre) * (i - centre)) / 16);
             }
-            scores[blocks.back()][centre] +=
-                static_cast<float>(std::min(lengths[chord], 1.0)) * (std::log(near) - slowness.at(centre));
+            scores[blocks.back()][centre] += static_cast<float>(std::min(lengths[chord], fullest_chord_weight)) *
+                                             (std::log(near) - slowness.at(centre));
         }
     }
     const std::vector<int> path = steady_path(
@@ -95,7 +102,7 @@ std::vector<Reading> weigh_readings(const std::vector<Chord>& chords, const Tabl
     Table belief(count(known_signatures), period_count);
     float total = 0;
     for (int chord = 0; chord < count(chords); ++chord) {
-        const auto weight = static_cast<float>(std::min(lengths[chord], 1.0));
+        const auto weight = static_cast<float>(std::min(lengths[chord], fullest_chord_weight));
         total += weight;
         for (int signature = 0; signature < belief.rows(); ++signature) {
             const float share = weight * beat_heads::signature.of(heads[chord])[signature];

@@ -6,13 +6,18 @@
 namespace earscore {
 namespace {
 
-constexpr Seconds longest_grace = 0.5;  // from a grace note to its principal
-constexpr int shortest_trill = 5;       // strokes
+constexpr Seconds longest_grace = 0.5;    // from a grace note to its principal
+constexpr int shortest_trill = 5;         // strokes
+constexpr Seconds fastest_stroke = 0.02;  // notes that are closer are struck together
 
 // Chosen on ASAP's validation split.
 constexpr double ornament_threshold = 0.42;
 constexpr double mordent_threshold = 0.1;  // for three strokes that have its shape
 constexpr double grace_threshold = 0.3;
+
+// Beliefs that a stroke is a written note.
+constexpr double resolution_threshold = 0.6;  // for the last
+constexpr double upper_note_threshold = 0.7;  // for the first, of a trill that begins from above
 
 double belief(const Line& line, int note, Role role) {
     return line.reading.of(note, note_heads::role)[static_cast<int>(role)];
@@ -28,7 +33,7 @@ std::vector<int> alternation_from(const Line& line, int first, const std::set<in
         const int step = std::abs(note.pitch - last.pitch);
         const bool returns =
             strokes.size() == 1 ? step == 1 || step == 2 : note.pitch == line.note(strokes.rbegin()[1]).pitch;
-        if (returns && note.onset > last.onset + 0.02 && !taken.contains(line.notes[i]))
+        if (returns && note.onset > last.onset + fastest_stroke && !taken.contains(line.notes[i]))
             strokes.push_back(line.notes[i]);
     }
     return strokes;
@@ -49,7 +54,7 @@ void find_trills(const Line& line, std::vector<NoteRhythm>& rhythms, std::vector
         if (taken.contains(line.notes[first])) continue;
         std::vector<int> strokes = alternation_from(line, first, taken);
         // The note that the ornament resolves to is written, and is no part of it.
-        while (strokes.size() > 3 && is_written(strokes.back()) > 0.6) strokes.pop_back();
+        while (strokes.size() > 3 && is_written(strokes.back()) > resolution_threshold) strokes.pop_back();
         if (strokes.size() < 3) continue;
         double unwritten = 0;
         for (const int stroke : strokes) unwritten += belief(line, stroke, Role::ornament) / (count(strokes) - 1);
@@ -61,7 +66,7 @@ void find_trills(const Line& line, std::vector<NoteRhythm>& rhythms, std::vector
         // A trill is written on its lower note, unless the network is sure of the first.
         const bool falls = line.note(strokes[1]).pitch < line.note(strokes[0]).pitch;
         const bool trill = count(strokes) >= shortest_trill - 1;
-        const int written = strokes[trill && falls && is_written(strokes[0]) < 0.7 ? 1 : 0];
+        const int written = strokes[trill && falls && is_written(strokes[0]) < upper_note_threshold ? 1 : 0];
         for (const int stroke : strokes) rhythms[stroke].role = stroke == written ? Role::principal : Role::ornament;
         rhythms[written].ornament = trill ? Ornament::trill : falls ? Ornament::mordent : Ornament::inverted_mordent;
         least_ends[written] = line.note(strokes.rbegin()[1]).onset;

@@ -13,6 +13,13 @@ namespace {
 constexpr double nearly_all = 0.85;
 constexpr double slack = 0.025;  // beats: two ticks of the coarsest sequencers
 constexpr int longest_value = 256;
+constexpr double slack_a_beat = 0.005;      // more, for each beat of a value
+constexpr double most_slack_beats = 8;      // up to this many
+constexpr double even_tempo_slack = 0.001;  // as a share of the beat before
+
+// Shares of the time to the next onset that a note may last, and still tell the gate time.
+constexpr double least_gate_share = 0.7;
+constexpr double most_gate_share = 1.15;
 
 struct Played {
     int note = 0;
@@ -29,7 +36,7 @@ struct Gate {
 /// Beats that were found by ear pass through the notes on them, so those notes prove nothing unless the tempo is even.
 bool has_exact_onsets(const Line& line, const std::vector<Played>& notes) {
     int exact = 0;
-    int telling = 0;
+    int informative = 0;
     for (const Played& played : notes) {
         const double position = line.grid.position_at(line.note(played.note).onset);
         if (std::abs(position - played.onset.to_double()) > slack / 2) continue;
@@ -37,9 +44,9 @@ bool has_exact_onsets(const Line& line, const std::vector<Played>& notes) {
         const auto period = [&](int after) {
             return line.grid.time_at(position + after + 1) - line.grid.time_at(position + after);
         };
-        telling += !played.onset.is_whole() || std::abs(period(0) / period(-1) - 1) < 0.001 ? 1 : 0;
+        informative += !played.onset.is_whole() || std::abs(period(0) / period(-1) - 1) < even_tempo_slack ? 1 : 0;
     }
-    return exact >= nearly_all * count(notes) && 3 * telling >= count(notes);
+    return exact >= nearly_all * count(notes) && 3 * informative >= count(notes);
 }
 
 /// The simplest point that the length stands for.
@@ -49,7 +56,8 @@ std::optional<Fraction> end_of(const Played& played, Gate gate, const CanEnd& ca
         for (const double value : {played.length, played.length + gate.gap, played.length / gate.share}) {
             const double position = played.onset.to_double() + value;
             const Fraction end(std::llround(position * parts), parts);
-            if (end > played.onset && std::abs(end.to_double() - position) < slack + 0.005 * std::min(value, 8.0) &&
+            if (end > played.onset &&
+                std::abs(end.to_double() - position) < slack + slack_a_beat * std::min(value, most_slack_beats) &&
                 can_end(played.onset, end))
                 return end;
         }
@@ -64,10 +72,10 @@ Gate gate_of(const std::vector<Played>& notes, const CanEnd& can_end) {
     std::vector<double> shares;
     std::vector<double> gaps;
     for (const Played& played : notes) {
-        const auto next = onsets.upper_bound(played.onset.to_double() + played.length / 1.15);
+        const auto next = onsets.upper_bound(played.onset.to_double() + played.length / most_gate_share);
         if (next == onsets.end() || end_of(played, {}, can_end)) continue;
         const double value = *next - played.onset.to_double();
-        if (played.length < 0.7 * value) continue;
+        if (played.length < least_gate_share * value) continue;
         shares.push_back(played.length / value);
         gaps.push_back(value - played.length);
     }
@@ -76,12 +84,14 @@ Gate gate_of(const std::vector<Played>& notes, const CanEnd& can_end) {
 
 /// Some notation programs cut a quarter of a beat off every long note. A composer would not.
 void restore_long_notes(std::vector<Played>& notes) {
-    constexpr double cut = 0.25;
-    const auto is_long = [](const Played& played) { return played.length > 1.5 - cut - slack; };
+    constexpr double cut = 0.25;  // beats, like the next two
+    constexpr double shortest_long_value = 1.5;
+    constexpr double long_value_step = 0.5;
+    const auto is_long = [](const Played& played) { return played.length > shortest_long_value - cut - slack; };
     std::set<Fraction> onsets;
     for (const Played& played : notes) onsets.insert(played.onset);
     const auto is_cut = [&](const Played& played) {
-        return is_long(played) && std::abs(std::remainder(played.length + cut, 0.5)) < slack &&
+        return is_long(played) && std::abs(std::remainder(played.length + cut, long_value_step)) < slack &&
                played.onset.denominator() <= 2 &&
                !onsets.contains(played.onset + Fraction(nearest(4 * played.length), 4));
     };

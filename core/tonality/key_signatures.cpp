@@ -8,16 +8,23 @@ namespace earscore {
 namespace {
 
 constexpr int change_reach = 12;  // bars on either side of where the network hears a change
-constexpr double shift_cost = 1;  // accidentals
+constexpr double shift_cost = 1;  // accidentals, for each of those bars
+constexpr int refit_odds = 6;     // accidentals that a neighbouring signature must save for each that it adds
 
-/// How many of the notes from one time to another lie outside a key's scale.
+bool is_in_scale(const Note& note, int fifths) {
+    const int middle = fifths + 2;  // of the scale's seven places on the line of fifths
+    return std::abs(nearest_spelling(note.pitch, middle) - middle) <= 3;
+}
+
+std::span<const Note> struck_between(const std::vector<Note>& notes, Seconds from, Seconds to) {
+    return {std::ranges::lower_bound(notes, from, {}, &Note::onset),
+            std::ranges::lower_bound(notes, std::max(from, to), {}, &Note::onset)};
+}
+
+/// How many of the notes from one bar line to another lie outside a key's scale.
 int count_accidentals(const std::vector<Note>& notes, Seconds from, Seconds to, Key key) {
-    const auto note_at = [&](Seconds time) {
-        return std::ranges::lower_bound(notes, time - key_change_slack, {}, &Note::onset);
-    };
-    return static_cast<int>(std::count_if(note_at(from), note_at(to), [&](const Note& note) {
-        return std::abs(nearest_spelling(note.pitch, key.fifths + 2) - (key.fifths + 2)) > 3;
-    }));
+    return static_cast<int>(std::ranges::count_if(struck_between(notes, from - key_change_slack, to - key_change_slack),
+                                                  [&](const Note& note) { return !is_in_scale(note, key.fifths); }));
 }
 
 /// The nearest bar line, unless one near it saves accidentals.
@@ -39,14 +46,13 @@ Seconds bar_line_for(const KeyChange& change, const KeyChange& before, const std
 }  // namespace
 
 int fifths_that_fit(const std::vector<Note>& notes, Seconds from, Seconds to, int fifths) {
-    constexpr int odds = 6;
-    const auto times_played = [&](int spelling) {
-        return std::ranges::count_if(notes, [&](const Note& note) {
-            return note.onset >= from && note.onset < to && note.pitch % 12 == pitch_class_of(spelling);
-        });
+    const auto saved = [section = struck_between(notes, from, to)](int by, int against) {
+        return std::ranges::count_if(
+            section, [&](const Note& note) { return is_in_scale(note, by) && !is_in_scale(note, against); });
     };
-    if (fifths > -6 && times_played(fifths - 2) > odds * (times_played(fifths + 5) + 1)) return fifths - 1;
-    if (fifths < 6 && times_played(fifths + 6) > odds * (times_played(fifths - 1) + 1)) return fifths + 1;
+    const auto fits_better = [&](int other) { return saved(other, fifths) > refit_odds * (saved(fifths, other) + 1); };
+    if (fifths > -6 && fits_better(fifths - 1)) return fifths - 1;
+    if (fifths < 6 && fits_better(fifths + 1)) return fifths + 1;
     return fifths;
 }
 

@@ -1,3 +1,8 @@
+// Each movement's signatures are a Viterbi path (numeric/steady_path.h) with a step for each chord and a state for
+// each number of fifths. A chord gains the log of the note network's belief in that key, times its length, and
+// `home_bonus` in a key that the movement closes in and may have opened in. A change costs `key_change_cost`, or less
+// to a distant key. The changes then move to bar lines, and each section's mode is judged from its notes.
+
 #include "tonality/keys.h"
 
 #include <cmath>
@@ -17,9 +22,17 @@ constexpr double least_key_probability = 0.01;
 constexpr double frame_weight = 3;  // of the first and last seconds, which are seldom away from home
 
 constexpr Seconds frame_length = 8;
-constexpr double home_bonus = 1.4;  // a second
-constexpr double even_leaning =
-    1.95;  // fifths from the major tonic to the mean note, in a piece that leans neither way
+constexpr double home_bonus = 1.4;          // a second
+constexpr double least_home_belief = 0.05;  // the mean over the opening's notes
+constexpr Seconds longest_weighed_harmony = 1;
+constexpr double signature_size_cost = 40;  // nats for each sharp or flat, divided by the number of notes
+/// Fifths from the major tonic to the mean note, in a piece that leans neither way.
+constexpr double even_leaning = 1.95;
+
+// A section is minor if the mean of its chords' evidence, with that of its last bass note, is above the threshold.
+constexpr std::array<double, 12> minor_evidence{-0.5, 0, 0, 0, 0.5, 0, 0, -1, 2, 1, 0, 0};  // from the major tonic up
+constexpr double final_tonic_evidence = 0.15;
+constexpr double minor_threshold = 0.08;
 
 /// The pitch class of the lowest of the last few notes before a time.
 int closing_bass(const std::vector<Note>& notes, Seconds end, int few = 8) {
@@ -65,7 +78,7 @@ std::array<bool, note_heads::key.size> home_keys(const std::vector<Note>& notes,
         for (int note = first; note < first + opening; ++note)
             belief += belief_in(reading.of(note, note_heads::key), key + flattest_key);
         const int fifths = key + flattest_key;
-        homes.at(key) = belief > 0.05 * opening &&
+        homes.at(key) = belief > least_home_belief * opening &&
                         (pitch_class_of(fifths) == final_bass || pitch_class_of(fifths + 3) == final_bass);
     }
     return homes;
@@ -74,18 +87,17 @@ std::array<bool, note_heads::key.size> home_keys(const std::vector<Note>& notes,
 /// Weighs the two tonics' triads and the minor key's leading note; bass notes and the ends count most.
 bool sounds_minor(const Performance& performance, const std::vector<Chord>& chords, int fifths, Seconds from,
                   Seconds to) {
-    constexpr std::array<double, 12> for_minor{-0.5, 0,  0, 0, 0.5, 0,
-                                               0,    -1, 2, 1, 0,   0};  // by semitones above the major tonic
     const auto first = std::ranges::lower_bound(chords, from, {}, &Chord::time);
     const auto last = std::ranges::lower_bound(chords, to, {}, &Chord::time);
     const auto degree = [&](int note) { return modulo(performance.notes[note].pitch - pitch_class_of(fifths), 12); };
     double evidence = 0;
     for (const Chord& chord : std::span(first, last)) {
-        for (const int note : chord.notes) evidence += for_minor.at(degree(note)) / count(chord.notes);
+        for (const int note : chord.notes) evidence += minor_evidence.at(degree(note)) / count(chord.notes);
     }
     if (first == last) return false;
     const int final_bass = modulo(closing_bass(performance.notes, to) - pitch_class_of(fifths), 12);
-    return evidence / static_cast<double>(last - first) + (final_bass == 9 ? 0.15 : final_bass == 0 ? -0.15 : 0) > 0.08;
+    const double ending = final_bass == 9 ? final_tonic_evidence : final_bass == 0 ? -final_tonic_evidence : 0;
+    return evidence / static_cast<double>(last - first) + ending > minor_threshold;
 }
 
 /// A blues or a tune in the Mixolydian mode has the notes of the key a fifth below, but its bass opens and closes on
@@ -117,7 +129,8 @@ std::vector<KeyChange> keys_of_movement(const Performance& performance, const Be
     Table scores(count(chords), note_heads::key.size);
     for (int i = 0; i < count(chords); ++i) {
         const Seconds time = chords[i].time;
-        const Seconds length = std::min(1.0, i + 1 < count(chords) ? chords[i + 1].time - time : 1);
+        const Seconds length = i + 1 < count(chords) ? std::min(longest_weighed_harmony, chords[i + 1].time - time)
+                                                     : longest_weighed_harmony;
         const double weight =
             length *
             (std::min(time - chords.front().time, chords.back().time - time) < frame_length ? frame_weight : 1);
@@ -130,7 +143,7 @@ std::vector<KeyChange> keys_of_movement(const Performance& performance, const Be
     }
     // Where a few notes leave the key open, the plainest signature wins.
     for (int key = 0; key < scores.width(); ++key)
-        scores[0][key] -= static_cast<float>(40.0 * std::abs(key + flattest_key) / (last - first));
+        scores[0][key] -= static_cast<float>(signature_size_cost * std::abs(key + flattest_key) / (last - first));
     std::vector<KeyChange> changes;
     const std::vector<int> path = steady_path(scores, [](int from, int to) {
         return key_change_cost * (std::abs(std::remainder(from - to, 12)) <= 2 ? 1 : distant_change_share);
@@ -138,6 +151,7 @@ std::vector<KeyChange> keys_of_movement(const Performance& performance, const Be
     for (int i = 0; i < count(path); ++i) {
         if (i == 0 || path[i] != path[i - 1]) changes.push_back({chords[i].time, {path[i] + flattest_key}});
     }
+    // Now, since a section's signature and mode are judged from the notes between its bar lines.
     changes = at_bar_lines(changes, grid, notes);
     for (int i = 0; i < count(changes); ++i) {
         const Seconds end = i + 1 < count(changes) ? changes[i + 1].time : chords.back().time + 1;
@@ -153,7 +167,7 @@ std::vector<KeyChange> keys_of_movement(const Performance& performance, const Be
     if (Key& key = changes.front().key;
         changes.size() == 1 && key.fifths < 6 && rests_on_the_dominant(notes, chords, key))
         ++key.fifths;
-    // An opening section may close anywhere; the end of the piece is the better witness.
+    // An opening section may close anywhere; the end of the piece says more.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;
     return changes;
 }
@@ -167,6 +181,8 @@ std::vector<KeyChange> decide_keys(const Performance& performance, const BeatGri
         std::ranges::copy(keys_of_movement(performance, grid, reading, bounds[i - 1], bounds[i]),
                           std::back_inserter(changes));
     changes.front().time = 0;
+    // Once more, for the movements' openings and for the signatures that were refitted, which may now equal the one
+    // before.
     return at_bar_lines(changes, grid, performance.notes);
 }
 

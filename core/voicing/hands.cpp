@@ -1,3 +1,12 @@
+// Hands are decided in two steps. First, notes that follow each other quickly by small steps are linked into runs.
+// Along a run, a two-state chain (left, right) that pays `hop_cost` to change is solved by max-sum messages. With
+// own(n) the note network's log-odds of the left hand,
+//
+//   before(next) = clamp(before(n) + own(n), -hop_cost, hop_cost),  after(n) likewise from the end,
+//
+// and a note's odds are before + own + after. Then each chord is split at the pitch that gains most by those odds, less
+// `stretch_cost` for a hand that reaches too far and `crossing_cost` if the right hand is the lower.
+
 #include "voicing/hands.h"
 
 #include <cmath>
@@ -19,7 +28,10 @@ constexpr double crossing_cost = 1.5;
 constexpr double hop_cost = 1.2;
 constexpr Seconds slowest_run = 0.3005;  // not a whole millisecond: see find_chords
 constexpr int widest_step = 4;
-constexpr int lookout = 24;  // notes
+constexpr int run_search_window = 24;  // notes
+
+constexpr double semitones_a_second = 20;  // what a gap counts for in the distance between two notes of a run
+constexpr double least_hand_probability = 1e-4;
 
 /// For each note, the one that carries its run on, or -1. The smallest and quickest steps are linked first.
 std::vector<int> link_runs(const std::vector<Note>& notes, const std::vector<Chord>& chords) {
@@ -27,12 +39,12 @@ std::vector<int> link_runs(const std::vector<Note>& notes, const std::vector<Cho
     for (const Chord& chord : chords) {
         const int later = std::ranges::max(chord.notes) + 1;
         for (const int from : chord.notes) {
-            for (int to = later; to < std::min(count(notes), later + lookout); ++to) {
+            for (int to = later; to < std::min(count(notes), later + run_search_window); ++to) {
                 const Seconds gap = notes[to].onset - notes[from].onset;
                 const int step = std::abs(notes[to].pitch - notes[from].pitch);
                 // Rounded, so that a piece that starts later is linked alike.
                 if (gap < slowest_run && step > 0 && step <= widest_step && notes[to].part == notes[from].part)
-                    steps.emplace_back(nearest(1000 * (step + 20 * gap)), from, to);
+                    steps.emplace_back(nearest(1000 * (step + semitones_a_second * gap)), from, to);
             }
         }
     }
@@ -52,7 +64,7 @@ std::vector<double> leftward_odds(const std::vector<Note>& notes, const NoteRead
     std::vector<double> own;
     for (int note = 0; note < count(notes); ++note) {
         const auto belief = [&](Hand hand) {
-            return reading.of(note, note_heads::hand)[static_cast<int>(hand)] + 1e-4;
+            return reading.of(note, note_heads::hand)[static_cast<int>(hand)] + least_hand_probability;
         };
         own.push_back(std::log(belief(Hand::left) / belief(Hand::right)));
     }
