@@ -14,7 +14,7 @@ import mido
 import numpy as np
 from earscore_training.hearing.studio import load_instrument
 from earscore_training.pack import MARKS, NO_PEDAL, PRINCIPAL, load_clips
-from earscore_training.packing.instruments import pitch_named
+from earscore_training.packing.spelling import pitch_named
 from earscore_training.rhythm.pianist import load_schooling
 from minuet_notes import written_notes
 

@@ -14,6 +14,7 @@ import _sources
 import numpy as np
 
 from ..pack import Audio
+from .spelling import pitch_named
 
 Recorded = tuple[Audio, int, float]  # the sound, its pitch, and its dynamic from 0 to 1
 Source = Callable[[], Iterator[Recorded]]
@@ -81,11 +82,6 @@ def _decode(path: Path) -> Audio:
     size = 1 << int(len(narrow)).bit_length()
     wide = np.fft.irfft(np.fft.rfft(narrow, size), size * core.sample_rate // core.hearing_rate)
     return np.asarray(wide[: len(narrow) * core.sample_rate // core.hearing_rate], np.float32)
-
-
-def pitch_named(name: str) -> int:
-    alter = {"#": 1, "s": 1, "b": -1}.get(name[1], 0)
-    return 12 * (int(name[1 + abs(alter) :]) + 1) + "C.D.EF.G.A.B".index(name[0].upper()) + alter
 
 
 def _loose_files(folder: Path, pattern: str, dynamic: Callable[[str], float], shift: int = 0) -> Iterator[Recorded]:

@@ -28,6 +28,7 @@ from ..pack import (
 )
 from .bar_lines import downbeats_under_bass
 from .scores.score import CorpusScore, ScoreBar, ScoreNote
+from .spelling import parse_spelling
 from .tables import read_table
 
 
@@ -74,11 +75,10 @@ def _label_asap_notes(notes: Array, labels: list[dict[str, str]], beats: Array) 
                 note[ROLE] = ORNAMENT
             continue
         length = _beat_length(*map(int, beats[min(int(played + 0.2), len(beats) - 1), 2:]))
-        name = label["name"].rstrip("-0123456789")
         note[VALUE] = float(label["score_duration"]) / length
         note[ROLE] = PRINCIPAL if note[VALUE] else GRACE
         note[HAND] = int(label["staff"]) - 1
-        note[SPELLING] = "FCGDAEB".index(name[0]) - 1 + 7 * (name.count("#") - name.count("b"))
+        note[SPELLING] = parse_spelling(label["name"])
         if label["key_fifths"]:
             note[KEY] = int(label["key_fifths"])
             phase = round(float(label["bar_position"]) / length, 4) % 1

@@ -13,9 +13,9 @@ from ..pack import HAND, NO_PEDAL, OFFSET, ONSET, POSITION, PRINCIPAL, ROLE, VAL
 from .bar_lines import downbeats_under_bass
 from .known_music import midi_files
 from .pieces import read_midi, unlabelled
+from .spelling import parse_spelling, semitones_above_c
 from .tables import read_table
 
-ROOTS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 LAG_REMOVED = 0.7  # of a soloist's: a pianist who plays the accompaniment too is less far behind it
 
 
@@ -54,11 +54,11 @@ def pop_tunes(shared: Path, data: Path, split: str) -> Iterator[Piece]:
 
 
 def _chord_notes(symbol: str) -> list[int]:
-    match = re.match(r"([A-G])([b#]?)(-|m|o)?(j?7)?", symbol)
+    match = re.match(r"([A-G][b#]?)(-|m|o)?(j?7)?", symbol)
     if not match:
         return []
-    root = 36 + ROOTS[match[1]] + {"b": -1, "#": 1, "": 0}[match[2]]
-    return [root, root + 12, root + (15 if match[3] else 16), root + 19, *([root + 22] if match[4] == "7" else [])]
+    root = 36 + semitones_above_c(parse_spelling(match[1]))
+    return [root, root + 12, root + (15 if match[2] else 16), root + 19, *([root + 22] if match[3] == "7" else [])]
 
 
 def jazz_solos(shared: Path, data: Path) -> Iterator[Piece]:

@@ -1,4 +1,7 @@
-"""Learns from real performances how the simulated pianist plays. training/simulation/interpretation.h has the quantities."""
+"""Learns from real performances how the simulated pianist plays.
+
+training/simulation/interpretation.h has the quantities.
+"""
 
 from pathlib import Path
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 
+from ..spelling import spelling_of
 from .score import ScoreBar, ScoreNote
 
 BATCH = 20  # files to a run of LilyPond, which takes a second to start
@@ -49,7 +50,8 @@ def read_listing(path: Path) -> tuple[list[ScoreNote], list[ScoreBar]]:
     for onset, staff, value, pitch, step, alter, tie in rows["note"]:
         note = tied.pop((int(pitch), onset), None) if value else None
         if not note:
-            note = ScoreNote(float(4 * onset), 0, int(pitch), int((2 * step + 1) % 7 - 1 + 7 * alter), int(staff), 1)
+            spelling = int(spelling_of("CDEFGAB"[int(step)]) + 7 * alter)  # `alter` may be a quarter tone
+            note = ScoreNote(float(4 * onset), 0, int(pitch), spelling, int(staff), 1)
             notes.append(note)
         note.value += float(4 * value)
         if tie or (onset, staff) in ties:

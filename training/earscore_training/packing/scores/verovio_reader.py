@@ -7,20 +7,20 @@ from pathlib import Path
 
 import verovio
 
+from ..spelling import pitch_of, spelling_of
 from .score import ScoreBar, ScoreNote
 
 MEI = "{http://www.music-encoding.org/ns/mei}"
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 ALTERATIONS = {"s": 1, "f": -1, "ss": 2, "x": 2, "ff": -2}
-SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 UNMARKED_TEMPO = 120  # what Verovio reports for a score without a tempo
 
 
 def _mei_pitch(note: ET.Element) -> tuple[int, int]:
     attributes = {**note.attrib, **next((accid.attrib for accid in note.iter(MEI + "accid")), {})}
     alter = ALTERATIONS.get(attributes.get("accid.ges", attributes.get("accid", "")), 0)
-    step, octave = note.attrib["pname"], int(note.get("oct.ges") or note.attrib["oct"])
-    return 12 * (octave + 1) + SEMITONES[step] + alter, "fcgdaeb".index(step) - 1 + 7 * alter
+    spelling, octave = spelling_of(note.attrib["pname"], alter), int(note.get("oct.ges") or note.attrib["oct"])
+    return pitch_of(spelling, octave), spelling
 
 
 def _mei_marks(music: ET.Element) -> dict[str, set[str]]:
