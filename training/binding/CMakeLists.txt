@@ -1,5 +1,5 @@
 # The modules that training imports. As part of the project they use its library. On their own, for a machine with
-# only PyTorch, nanobind and a compiler, `_examples` is built from the few sources that it needs: see docs/training.md.
+# only PyTorch, nanobind and a compiler, `_examples` is built from the stages that it needs: see docs/training.md.
 cmake_minimum_required(VERSION 3.25)
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(examples CXX)
@@ -16,19 +16,33 @@ if(TARGET earscore)
 endif()
 
 set(PACK "" CACHE PATH "The folder that `script/train pack` wrote")
-set(src "${CMAKE_CURRENT_SOURCE_DIR}/../../src")
-file(GLOB synthesis "${src}/synthesis/*.cpp" "${src}/simulation/*.cpp")
-list(FILTER synthesis EXCLUDE REGEX aligned_playing)
-target_sources(
-  _examples
-  PRIVATE ${synthesis} ${src}/music/key.cpp ${src}/music/metre.cpp ${src}/music/performance.cpp ${src}/music/roll.cpp
-          ${src}/music/steady_path.cpp ${src}/hearing/level.cpp ${src}/hearing/tuning.cpp
-          ${src}/hearing/filter_bank.cpp ${src}/hearing/note_decoder.cpp ${src}/rhythm/chords.cpp
-          ${src}/rhythm/feature_row.cpp ${src}/rhythm/beat_features.cpp ${src}/rhythm/note_features.cpp
-          ${src}/evaluation/note_scores.cpp ${src}/evaluation/frame_scores.cpp)
+get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)
 file(GLOB kissfft "${PACK}/kissfft/libkissfft-float.so.*")
-target_include_directories(_examples PRIVATE "${src}" "${src}/../include" "${PACK}")
-target_compile_features(_examples PRIVATE cxx_std_20)
-target_compile_definitions(_examples PRIVATE kiss_fft_scalar=float)
-target_compile_options(_examples PRIVATE -O3 -DNDEBUG -march=native -fno-math-errno)
-target_link_libraries(_examples PRIVATE ${kissfft})
+if(NOT kissfft)
+  message(FATAL_ERROR "Give -DPACK=FOLDER, the absolute path of a pack with its kissfft/")
+endif()
+
+# Whole stages, but for the files that need other libraries. From an archive the linker takes only what is called.
+set(sources "${root}/tools/evaluation/note_scores.cpp" "${root}/tools/evaluation/frame_scores.cpp")
+foreach(stage core/numeric core/model core/inference core/hearing core/synthesis core/augmentation training/simulation)
+  file(GLOB files CONFIGURE_DEPENDS "${root}/${stage}/*.cpp")
+  foreach(file IN LISTS files)
+    file(STRINGS "${file}" foreign REGEX "^#include [<\"](fmt|nlohmann|midi)/")
+    if(NOT foreign)
+      list(APPEND sources "${file}")
+    endif()
+  endforeach()
+endforeach()
+add_library(stages STATIC ${sources})
+set_target_properties(stages PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(stages PUBLIC "${root}/include" "${root}/core" "${root}/core/codecs" "${root}/tools"
+                                         "${root}/training" "${PACK}")
+target_compile_features(stages PUBLIC cxx_std_20)
+target_compile_definitions(stages PUBLIC kiss_fft_scalar=float NDEBUG)
+target_compile_options(stages PUBLIC -O3 -march=native -fno-math-errno)
+target_link_libraries(stages PUBLIC ${kissfft})
+target_link_libraries(_examples PRIVATE stages)
+
+# A module may link with symbols missing, so only importing it shows that it is whole.
+add_custom_command(TARGET _examples POST_BUILD COMMAND "${Python_EXECUTABLE}" -c "import _examples"
+                   WORKING_DIRECTORY "$<TARGET_FILE_DIR:_examples>" VERBATIM)

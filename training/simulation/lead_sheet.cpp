@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "numeric/quantile.h"
 #include "numeric/rounding.h"
 #include "numeric/steady_path.h"
 #include "simulation/arranger.h"
