@@ -110,7 +110,7 @@ set(training training/earscore_training)
 stage(share/earscore/models ${weights})
 stage(share/earscore/web ${page})
 stage(share/earscore/${training} ${training}/__init__.py ${training}/export.py ${training}/feed.py ${training}/loop.py)
-stage(share/earscore/${training}/hearing ${training}/hearing/__init__.py ${training}/hearing/course.py
+stage(share/earscore/${training}/hearing ${training}/hearing/__init__.py ${training}/hearing/objective.py
       ${training}/hearing/fine_tune.py ${training}/hearing/network.py)
 include(cmake/Install.cmake)
 

@@ -11,7 +11,7 @@ import numpy as np
 from counting import BEAT_WINDOW
 from earscore_training.pack import NO_PEDAL, OFFSET, ONSET, POSITION, VALUE, VELOCITY, Piece, load_pieces
 from earscore_training.packing.validation import KINDS, save_as_files
-from earscore_training.rhythm.pianist import LEAST_LABELLED, load_schooling
+from earscore_training.rhythm.pianist import LEAST_LABELLED, load_pianist_model
 from figures import Figures, mean_percentages, print_table, transcribe
 from material import ROOT, Material
 
@@ -62,14 +62,14 @@ def pianist(trial: Trial) -> None:
     """The pianist has learnt from none of these pieces. For training it takes the habits of other players."""
     held_out = load_pieces(trial.pack / "music/asap-validation.npz")
     real = [piece for piece in held_out if piece.has_written_values and piece.share_placed > LEAST_LABELLED]
-    schooling = load_schooling(trial.pack)
+    model = load_pianist_model(trial.pack)
     takes = list(
         enumerate([(score_of(piece).labelled(), core.observe(piece.labelled())[-1]) for piece in real] * TAKES)
     )
     players = {
         "real": real,
-        "same habits": [Piece.of(core.play(score, schooling, seed, habits)) for seed, (score, habits) in takes],
-        "other habits": [Piece.of(core.play(score, schooling, seed)) for seed, (score, _) in takes],
+        "same habits": [Piece.of(core.play(score, model, seed, habits)) for seed, (score, habits) in takes],
+        "other habits": [Piece.of(core.play(score, model, seed)) for seed, (score, _) in takes],
     }
     rows = []
     for player, pieces in players.items():

@@ -15,7 +15,7 @@ import numpy as np
 from earscore_training.hearing.studio import load_instrument
 from earscore_training.pack import MARKS, NO_PEDAL, PRINCIPAL, load_clips
 from earscore_training.packing.spelling import pitch_named
-from earscore_training.rhythm.pianist import load_schooling
+from earscore_training.rhythm.pianist import load_pianist_model
 from minuet_notes import written_notes
 
 BEAT = 0.52  # seconds
@@ -43,7 +43,7 @@ def write_midi(performance: core.Performance, path: Path) -> None:
 
 
 def main(pack: Path) -> None:
-    folder, performance = Path(__file__).parent, core.play(minuet(), load_schooling(pack), 1)
+    folder, performance = Path(__file__).parent, core.play(minuet(), load_pianist_model(pack), 1)
     write_midi(performance, folder / "minuet-rendered-midi.mid")
     piano = load_instrument(core.Kind.piano, pack / "pianos/splendid.ogg")
     room = load_clips(pack / "rooms/living-room.ogg")[0].audio

@@ -36,7 +36,7 @@ MixtureNetwork constant_network(const MixtureNetwork::Draw& means, float deviati
     return {{layer}};
 }
 
-Schooling plain_schooling() {
+PianistModel plain_pianist_model() {
     return {constant_network({0, 0, 0}, 0.1F), constant_network({0, -0.4F, 0}, 0.1F), {Habits{}}};
 }
 
@@ -50,7 +50,7 @@ void expect_beats_on_their_notes(const LabelledPiece& played) {
 
 TEST(SimulatedPianist, PlaysAsItWasTaught) {
     Random random(3);
-    const LabelledPiece played = play(labelled_minuet(), {}, plain_schooling(), random);
+    const LabelledPiece played = play(labelled_minuet(), {}, plain_pianist_model(), random);
     ASSERT_EQ(played.notes.size(), minuet().notes.size());
     expect_beats_on_their_notes(played);
     const Habits measured = Interpretation(played).habits;
@@ -61,7 +61,7 @@ TEST(SimulatedPianist, PlaysAsItWasTaught) {
 TEST(SimulatedPianist, FaltersWithoutAddingBeats) {
     const LabelledPiece score = labelled_minuet();
     Random random(3);
-    const LabelledPiece played = play(score, {.hesitancy = 0.3}, plain_schooling(), random);
+    const LabelledPiece played = play(score, {.hesitancy = 0.3}, plain_pianist_model(), random);
     ASSERT_EQ(played.grid.beats.size(), score.grid.beats.size());
     EXPECT_GT(played.grid.beats.back().time, score.grid.beats.back().time + 3);
     expect_beats_on_their_notes(played);
@@ -70,7 +70,7 @@ TEST(SimulatedPianist, FaltersWithoutAddingBeats) {
 TEST(Repertoire, EveryStyleGivesWholeExamplesWithLabels) {
     for (const Style style : {Style::as_played, Style::as_written, Style::easy, Style::accompanied, Style::line,
                               Style::strummed, Style::jazz}) {
-        Repertoire repertoire(plain_schooling());
+        Repertoire repertoire(plain_pianist_model());
         repertoire.add(labelled_minuet(), style, 1);
         for (std::uint64_t seed = 0; seed < 20; ++seed) {
             for (const RhythmExample& example :
@@ -102,7 +102,7 @@ TEST(AlignedPlaying, GetsTheScoresBeatsAndPlaces) {
     LabelledPiece score = labelled_minuet();
     score.time_as_marked();
     Random random(5);
-    const LabelledPiece played = play(score, {.pace = 0.8}, plain_schooling(), random);
+    const LabelledPiece played = play(score, {.pace = 0.8}, plain_pianist_model(), random);
     const std::vector<LabelledPiece> stretches = label_by_alignment(played.performance(), score);
     ASSERT_EQ(stretches.size(), 1U);
     for (int note = 0; note < count(stretches[0].notes); ++note) {

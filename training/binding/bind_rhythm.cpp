@@ -72,13 +72,13 @@ std::vector<int> sizes_of(std::span<const Classes> heads) {
 
 using HabitRow = std::array<double, 5>;
 
-Schooling make_schooling(const std::vector<Floats>& steps, const std::vector<Floats>& touches,
-                         const std::vector<HabitRow>& habits) {
-    Schooling schooling;
-    for (const Floats& layer : steps) schooling.steps.layers.push_back(to_table(layer));
-    for (const Floats& layer : touches) schooling.touches.layers.push_back(to_table(layer));
-    for (const HabitRow& row : habits) schooling.habits.push_back({row[0], row[1], row[2], row[3], row[4]});
-    return schooling;
+PianistModel make_pianist_model(const std::vector<Floats>& steps, const std::vector<Floats>& touches,
+                                const std::vector<HabitRow>& habits) {
+    PianistModel model;
+    for (const Floats& layer : steps) model.steps.layers.push_back(to_table(layer));
+    for (const Floats& layer : touches) model.touches.layers.push_back(to_table(layer));
+    for (const HabitRow& row : habits) model.habits.push_back({row[0], row[1], row[2], row[3], row[4]});
+    return model;
 }
 
 /// A row for each step and a row for each note, each with its features and then its three targets; and the habits.
@@ -105,17 +105,17 @@ nb::tuple observe(const LabelledPiece& played) {
 
 void bind_pianist(nb::module_& module) {
     module.attr("mixture_components") = MixtureNetwork::components;
-    nb::class_<Schooling>(module, "Schooling").def(nb::new_(&make_schooling));
+    nb::class_<PianistModel>(module, "PianistModel").def(nb::new_(&make_pianist_model));
     module.def("observe", &observe);
     module.def(
         "play",
-        [](const LabelledPiece& score, const Schooling& schooling, std::uint64_t seed, std::optional<HabitRow> habits) {
+        [](const LabelledPiece& score, const PianistModel& model, std::uint64_t seed, std::optional<HabitRow> habits) {
             Random random(seed);
-            if (!habits) return play(score, Pianist::concert(schooling, random), schooling, random);
+            if (!habits) return play(score, Pianist::concert(model, random), model, random);
             const auto [roughness, freedom, pedalling, spread, legato] = *habits;
-            return play(score, {{roughness, freedom, pedalling, spread, legato}}, schooling, random);
+            return play(score, {{roughness, freedom, pedalling, spread, legato}}, model, random);
         },
-        nb::arg("score"), nb::arg("schooling"), nb::arg("seed"), nb::arg("habits") = nb::none());
+        nb::arg("score"), nb::arg("model"), nb::arg("seed"), nb::arg("habits") = nb::none());
 }
 
 }  // namespace
@@ -143,11 +143,11 @@ void bind_rhythm(nb::module_& module) {
         .def("performance", &LabelledPiece::performance);
     bind_pianist(module);
     nb::class_<Repertoire>(module, "Repertoire")
-        .def(nb::init<Schooling>())
+        .def(nb::init<PianistModel>())
         .def("add", &Repertoire::add)
         .def("perform", [](const Repertoire& repertoire, int chords, std::uint64_t seed) {
             Random random(seed);
-            return repertoire.perform(Subject::beats, chords, random).piece;
+            return repertoire.perform(TrainedNetwork::beats, chords, random).piece;
         });
     nb::class_<RhythmExample>(module, "RhythmExample")
         .def_prop_ro("features", [](const RhythmExample& example) { return to_array(example.features); })

@@ -12,20 +12,20 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 Floats = NDArray[np.float32]
-Teacher = Callable[[int, Floats, Floats], None]  # writes the example with a seed into its features and targets
+ExampleWriter = Callable[[int, Floats, Floats], None]  # writes the example with a seed into its features and targets
 Batch = tuple[Tensor, Tensor]
 REMEMBERED = 200  # batches
 
 
 def batches(
-    teach: Teacher, shapes: tuple[tuple[int, ...], ...], first: int, threads: int, gpu: bool
+    write_example: ExampleWriter, shapes: tuple[tuple[int, ...], ...], first: int, threads: int, gpu: bool
 ) -> Iterator[Batch]:
     """A GPU can outrun the processor. While it waits it goes over recent batches again, but not more than twice."""
 
     def make(number: int) -> Batch:
         features, targets = (torch.empty(shape, pin_memory=gpu) for shape in shapes)
         for slot, arrays in enumerate(zip(features.numpy(), targets.numpy(), strict=True)):
-            teach(number * len(features) + slot, *arrays)
+            write_example(number * len(features) + slot, *arrays)
         return features, targets
 
     pool, numbers, recent = ThreadPoolExecutor(threads), count(first), deque[Batch](maxlen=REMEMBERED)

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from .feed import Teacher, batches
+from .feed import ExampleWriter, batches
 
 WARM_UP = 0.01  # shares of the budget
 COOL_DOWN = 0.7
@@ -35,8 +35,8 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Course:
-    teach: Teacher
+class Objective:
+    write_example: ExampleWriter
     shapes: tuple[tuple[int, ...], ...]  # of a batch's features and targets
     losses: Callable[[Tensor, Tensor], dict[str, Tensor]]
     validate: Callable[[], str]
@@ -72,10 +72,10 @@ def _optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[to
     ]
 
 
-def train(network: nn.Module, run: Run, course: Course) -> None:
-    """Minimises the sum of the course's losses until the run's budget is spent, over all its restarts."""
+def train(network: nn.Module, run: Run, objective: Objective) -> None:
+    """Minimises the sum of the objective's losses until the run's budget is spent, over all its restarts."""
     network.to(run.device)
-    optimisers = _optimisers(network, run.rate, course.weight_decay)
+    optimisers = _optimisers(network, run.rate, objective.weight_decay)
     step, first, spent = 0, 0, 0.0
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, run.device)
@@ -101,15 +101,15 @@ def train(network: nn.Module, run: Run, course: Course) -> None:
     def report() -> None:
         network.eval()
         with torch.no_grad():
-            figures = course.validate()
+            figures = objective.validate()
         means = " ".join(f"{name} {total.item() / steps:.4f}" for name, total in totals.items())
         print(f"{spent / 60:.1f} min, step {step}: {means} {figures}", flush=True)
 
     network.train()
-    feed, began = batches(course.teach, course.shapes, step, run.threads, run.on_gpu), None
+    feed, began = batches(objective.write_example, objective.shapes, step, run.threads, run.on_gpu), None
     try:
         while (progress := run.progress(step - first, spent)) < 1:
-            parts = course.losses(*next(feed))
+            parts = objective.losses(*next(feed))
             network.zero_grad()
             torch.stack(list(parts.values())).sum().backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0, error_if_nonfinite=True, foreach=True)

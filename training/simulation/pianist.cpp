@@ -46,10 +46,10 @@ std::vector<Seconds> intended_periods(const BeatGrid& grid, const Pianist& piani
 
 class Player {
 public:
-    Player(const LabelledPiece& score, const Pianist& pianist, const Schooling& schooling, Random& random)
+    Player(const LabelledPiece& score, const Pianist& pianist, const PianistModel& model, Random& random)
         : score_(score),
           pianist_(pianist),
-          schooling_(schooling),
+          model_(model),
           random_(random),
           periods_(intended_periods(score.grid, pianist, random)),
           interpretation_(score, periods_),
@@ -88,7 +88,7 @@ private:
     void draw_steps() {
         for (int index = 0; index < count(interpretation_.steps); ++index) {
             interpretation_.describe_step(row_, index);
-            const auto [stretch, pedal, loudness] = schooling_.steps.draw(row_.take(), random_);
+            const auto [stretch, pedal, loudness] = model_.steps.draw(row_.take(), random_);
             Step& step = interpretation_.steps[index];
             step.stretch = pianist_.timing == Timing::free ? std::clamp(stretch, -0.9F, 1.5F) : 0;
             step.pedal = pianist_.habits.pedalling > 0 ? std::clamp(std::round(pedal), 0.0F, 2.0F) : 0;
@@ -144,7 +144,7 @@ private:
                 touch.hold = static_cast<float>(std::clamp(pianist_.habits.legato, -0.2, 0.0));
             } else {
                 interpretation_.describe_note(row_, index, rank);
-                const auto [delay, hold, loudness] = schooling_.touches.draw(row_.take(), random_);
+                const auto [delay, hold, loudness] = model_.touches.draw(row_.take(), random_);
                 touch = {std::clamp(delay, -6.0F, 6.0F), std::clamp(hold, -3.0F, 1.5F),
                          std::clamp(loudness, -3.0F, 3.0F)};
             }
@@ -195,7 +195,7 @@ private:
 
     const LabelledPiece& score_;
     const Pianist& pianist_;
-    const Schooling& schooling_;
+    const PianistModel& model_;
     Random& random_;
     std::vector<Seconds> periods_;
     Interpretation interpretation_;
@@ -208,12 +208,12 @@ private:
 
 }  // namespace
 
-Pianist Pianist::concert(const Schooling& schooling, Random& random) {
-    return {.habits = random.pick(schooling.habits), .pace = std::exp(random.normal(0.15)), .wandering = 0.06};
+Pianist Pianist::concert(const PianistModel& model, Random& random) {
+    return {.habits = random.pick(model.habits), .pace = std::exp(random.normal(0.15)), .wandering = 0.06};
 }
 
-Pianist Pianist::amateur(const Schooling& schooling, Random& random) {
-    Pianist pianist{.habits = random.pick(schooling.habits), .wandering = random.uniform(0.01, 0.08)};
+Pianist Pianist::amateur(const PianistModel& model, Random& random) {
+    Pianist pianist{.habits = random.pick(model.habits), .wandering = random.uniform(0.01, 0.08)};
     pianist.habits.roughness = random.uniform(0.025, 0.09);
     pianist.habits.freedom = pianist.habits.roughness * random.uniform(0.8, 1.3);
     pianist.habits.legato = random.uniform(-0.5, 0.05);
@@ -224,16 +224,16 @@ Pianist Pianist::amateur(const Schooling& schooling, Random& random) {
     return pianist;
 }
 
-Pianist Pianist::steady(const Schooling& schooling, Random& random) {
-    Pianist pianist{.habits = random.pick(schooling.habits),
+Pianist Pianist::steady(const PianistModel& model, Random& random) {
+    Pianist pianist{.habits = random.pick(model.habits),
                     .timing = random.chance(0.1) ? Timing::sequenced : Timing::steady};
     pianist.habits.legato = random.uniform(-0.45, 0.05);
     if (pianist.timing == Timing::steady && random.chance(0.4)) pianist.wandering = random.uniform(0, 0.05);
     return pianist;
 }
 
-LabelledPiece play(const LabelledPiece& score, const Pianist& pianist, const Schooling& schooling, Random& random) {
-    return Player(score, pianist, schooling, random).play();
+LabelledPiece play(const LabelledPiece& score, const Pianist& pianist, const PianistModel& model, Random& random) {
+    return Player(score, pianist, model, random).play();
 }
 
 }  // namespace earscore

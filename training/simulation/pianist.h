@@ -9,7 +9,7 @@
 namespace earscore {
 
 /// What was learnt: a network for the three numbers of a `Step`, one for those of a `Touch`, and real players' habits.
-struct Schooling {
+struct PianistModel {
     MixtureNetwork steps;
     MixtureNetwork touches;
     std::vector<Habits> habits;
@@ -31,13 +31,13 @@ struct Pianist {
     double impatience = 0;  ///< the greatest share that is cut from a long note
 
     /// With the habits of a real concert pianist.
-    static Pianist concert(const Schooling& schooling, Random& random);
+    static Pianist concert(const PianistModel& model, Random& random);
     /// Freely, but with less rubato; some falter.
-    static Pianist amateur(const Schooling& schooling, Random& random);
-    static Pianist steady(const Schooling& schooling, Random& random);
+    static Pianist amateur(const PianistModel& model, Random& random);
+    static Pianist steady(const PianistModel& model, Random& random);
 };
 
 /// Every note of `score` has a position.
-LabelledPiece play(const LabelledPiece& score, const Pianist& pianist, const Schooling& schooling, Random& random);
+LabelledPiece play(const LabelledPiece& score, const Pianist& pianist, const PianistModel& model, Random& random);
 
 }  // namespace earscore

@@ -21,7 +21,7 @@ enum class Style {
 };
 
 /// The beat network's examples may be changed in ways that would spoil the note network's labels.
-enum class Subject { beats, notes };
+enum class TrainedNetwork { beats, notes };
 
 class Repertoire {
 public:
@@ -30,15 +30,15 @@ public:
         Seconds overall_period = 0;  ///< of the whole piece, if it were all played like this excerpt
     };
 
-    explicit Repertoire(Schooling schooling) : schooling_(std::move(schooling)) {}
+    explicit Repertoire(PianistModel model) : model_(std::move(model)) {}
 
     /// A piece is drawn in proportion to its `weight`. One that cannot be arranged in the style is left out.
     void add(const LabelledPiece& piece, Style style, double weight);
 
     /// An excerpt, arranged and played. It has a little more than `rows` chords or notes, if the piece has.
-    Version perform(Subject subject, int rows, Random& random) const;
+    Version perform(TrainedNetwork network, int rows, Random& random) const;
     /// Likewise, and then moved to another key and blurred.
-    Version draw(Subject subject, int rows, Random& random) const;
+    Version draw(TrainedNetwork network, int rows, Random& random) const;
 
 private:
     struct Entry {
@@ -47,10 +47,10 @@ private:
         double notes_a_chord;
     };
 
-    Version play_excerpt(const Entry& entry, Subject subject, int rows, Random& random) const;
+    Version play_excerpt(const Entry& entry, TrainedNetwork network, int rows, Random& random) const;
     LabelledPiece play_arrangement(const Entry& entry, int rows, Random& random) const;
 
-    Schooling schooling_;
+    PianistModel model_;
     std::vector<Entry> entries_;
     std::vector<double> total_weights_;
 };

@@ -41,7 +41,7 @@ void mark_metre(std::span<float> row, Classes bar_place, Classes signature, cons
     if (place >= 0 && place < written.beats()) mark(row, bar_place, bar_place_class(written.beats(), place));
 }
 
-RhythmExample teach_beats(const LabelledPiece& piece) {
+RhythmExample whole_beat_example(const LabelledPiece& piece) {
     const Performance performance = piece.performance();
     const std::vector<Chord> chords = find_chords(performance.notes);
     RhythmExample example{beat_features(performance, chords), Table(count(chords), beat_heads::all.back().end())};
@@ -93,7 +93,7 @@ std::array<std::vector<double>, 2> onsets_by_hand(const LabelledPiece& piece) {
     return hands;
 }
 
-RhythmExample teach_notes(const LabelledPiece& piece, bool with_beats, double level) {
+RhythmExample whole_note_example(const LabelledPiece& piece, bool with_beats, double level) {
     using namespace note_heads;
     const Performance performance = piece.performance();
     const std::vector<Chord> chords = find_chords(performance.notes);
@@ -143,27 +143,27 @@ void append_cropped(const RhythmExample& whole, const LabelledPiece& piece, int 
     example.targets.append(whole.targets.slice(first, kept));
 }
 
-/// `teach` gives the whole example of a version, which it may change first.
-RhythmExample fill_with_pieces(const Repertoire& repertoire, Subject subject, std::uint64_t seed, int rows,
-                               const auto& teach) {
+/// `example_of` gives the whole example of a version, which it may change first.
+RhythmExample fill_with_pieces(const Repertoire& repertoire, TrainedNetwork network, std::uint64_t seed, int rows,
+                               const auto& example_of) {
     constexpr int fewest_rows = 40;
     Random random(seed);
     RhythmExample example;
     while (rows - example.features.rows() >= fewest_rows) {
         const int room = rows - example.features.rows();
-        Repertoire::Version version = repertoire.draw(subject, std::max(room, rows / 2), random);
+        Repertoire::Version version = repertoire.draw(network, std::max(room, rows / 2), random);
         // Where pieces meet within an example, each says that it begins and ends.
         version.piece.opens = version.piece.opens || room < rows;
         version.piece.closes = version.piece.closes || count(find_chords(version.piece.performance().notes)) <
-                                                           room * (subject == Subject::beats ? 1 : 0.4);
-        append_cropped(teach(version, random), version.piece, room, random, example);
+                                                           room * (network == TrainedNetwork::beats ? 1 : 0.4);
+        append_cropped(example_of(version, random), version.piece, room, random, example);
     }
     for (Table* table : {&example.features, &example.targets})
         table->append(Table(rows - table->rows(), table->width()).values());
     return example;
 }
 
-RhythmExample teach_beats_with_conditioning(Repertoire::Version& version, Random& random) {
+RhythmExample conditioned_beat_example(Repertoire::Version& version, Random& random) {
     LabelledPiece& piece = version.piece;
     // Another level is taught only together with a conditioning that asks for it.
     const double level = random.chance(0.1) ? change_level(piece, random.chance(0.5)) : 1;
@@ -183,17 +183,18 @@ RhythmExample teach_beats_with_conditioning(Repertoire::Version& version, Random
 }  // namespace
 
 RhythmExample draw_beat_example(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    return fill_with_pieces(repertoire, Subject::beats, seed, rows, teach_beats_with_conditioning);
+    return fill_with_pieces(repertoire, TrainedNetwork::beats, seed, rows, conditioned_beat_example);
 }
 
 RhythmExample draw_note_example(const Repertoire& repertoire, std::uint64_t seed, int rows) {
-    return fill_with_pieces(repertoire, Subject::notes, seed, rows, [](Repertoire::Version& version, Random& random) {
-        const double level = random.chance(0.2) ? change_level(version.piece, random.chance(0.5)) : 1;
-        return teach_notes(version.piece, random.chance(0.95), level);
-    });
+    return fill_with_pieces(
+        repertoire, TrainedNetwork::notes, seed, rows, [](Repertoire::Version& version, Random& random) {
+            const double level = random.chance(0.2) ? change_level(version.piece, random.chance(0.5)) : 1;
+            return whole_note_example(version.piece, random.chance(0.95), level);
+        });
 }
 
-RhythmExample beat_example(const LabelledPiece& piece) { return teach_beats(piece); }
-RhythmExample note_example(const LabelledPiece& piece) { return teach_notes(piece, true, 1); }
+RhythmExample beat_example(const LabelledPiece& piece) { return whole_beat_example(piece); }
+RhythmExample note_example(const LabelledPiece& piece) { return whole_note_example(piece, true, 1); }
 
 }  // namespace earscore

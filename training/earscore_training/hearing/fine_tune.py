@@ -11,8 +11,8 @@ from torch import Tensor
 
 from ..feed import Floats
 from ..loop import Run, best_device, mixed_precision, train
-from .course import hearing_course, save_hearing
 from .network import KEYS, HearingNetwork
+from .objective import hearing_objective, save_hearing
 
 RATE = 6e-4
 
@@ -32,7 +32,7 @@ def main() -> None:
     network.load_state_dict(torch.load(weights, "cpu")["network"])
     teacher = copy.deepcopy(network).to(run.device).eval()
     network.freeze_statistics()
-    course = hearing_course(network, run, _read_example, int(frames), lambda: "")
+    objective = hearing_objective(network, run, _read_example, int(frames), lambda: "")
 
     def losses(features: Tensor, targets: Tensor) -> dict[str, Tensor]:
         """A score says nothing of key releases, velocities or the pedal, so there the network keeps its old answers."""
@@ -41,10 +41,10 @@ def main() -> None:
                 earlier = teacher(features).float()
             earlier[..., KEYS : 2 * KEYS] = earlier[..., KEYS : 2 * KEYS].minimum(targets[..., 2 * KEYS : 3 * KEYS])
             targets = targets.where(targets.isfinite(), earlier)
-        return course.losses(features, targets)
+        return objective.losses(features, targets)
 
     try:
-        train(network, run, replace(course, losses=losses))
+        train(network, run, replace(objective, losses=losses))
     except KeyboardInterrupt:
         sys.exit(1)
     save_hearing(network, Path(out))

@@ -9,7 +9,7 @@ import _examples as core
 import numpy as np
 
 from ..pack import HAND, NO_PEDAL, Audio, load_clips, load_pieces
-from ..rhythm.pianist import load_schooling
+from ..rhythm.pianist import load_pianist_model
 
 # For each group: its kind, and how many instruments are invented beside the recorded ones.
 GROUPS = {
@@ -39,8 +39,8 @@ def load_instrument(kind: core.Kind, path: Path) -> core.Instrument:
 def _keyboard_music(pack: Path) -> list[core.Performance]:
     played = load_pieces(pack / "music/asap-train.npz") + load_pieces(pack / "music/pop-train.npz")[:120]
     scores = [score for name in ("french", "hymns", "joplin") for score in load_pieces(pack / f"music/{name}.npz")[:50]]
-    schooling = load_schooling(pack)
-    simulated = [core.play(score.labelled(), schooling, seed).performance() for seed, score in enumerate(scores)]
+    model = load_pianist_model(pack)
+    simulated = [core.play(score.labelled(), model, seed).performance() for seed, score in enumerate(scores)]
     return [piece.performance() for piece in played] + simulated
 
 

@@ -8,8 +8,8 @@ import torch
 
 from ..loop import Run, train
 from ..pack import Audio
-from .course import hearing_course, save_hearing
 from .network import HearingNetwork
+from .objective import hearing_objective, save_hearing
 from .studio import Recording, build_studio, load_recordings
 
 FRAMES = 288
@@ -40,7 +40,7 @@ def train_hearing(run: Run, pack: Path, recorded_share: float, out: Path) -> Non
         if recording.name.startswith("maps") or recording.name.endswith("mix")
     ]
 
-    def teach(seed: int, features: Audio, targets: Audio) -> None:
+    def write_example(seed: int, features: Audio, targets: Audio) -> None:
         is_recorded = np.random.default_rng(seed).random() < recorded_share
         (studio.recorded_example if is_recorded else studio.synthetic_example)(seed, features, targets)
 
@@ -49,6 +49,8 @@ def train_hearing(run: Run, pack: Path, recorded_share: float, out: Path) -> Non
     train(
         network,
         run,
-        hearing_course(network, run, teach, FRAMES, lambda: validation_figures(network, validation, run.device)),
+        hearing_objective(
+            network, run, write_example, FRAMES, lambda: validation_figures(network, validation, run.device)
+        ),
     )
     save_hearing(network, out)

@@ -7,7 +7,7 @@ import _examples as core
 import numpy as np
 
 from ..pack import ONSET, POSITION, Piece, load_pieces, save_pieces
-from ..rhythm.pianist import load_schooling
+from ..rhythm.pianist import load_pianist_model
 
 KINDS = ("asap", "aligned", "pop", "easy", "accompanied", "jazz")
 MOST_PIECES = 90  # of a kind
@@ -33,7 +33,7 @@ def save_as_files(piece: Piece, stem: Path) -> None:
 def _simulate(pack: Path) -> None:
     tunes = load_pieces(pack / "music/tunes-validation.npz")
     for style in (core.Style.easy, core.Style.accompanied, core.Style.jazz):
-        repertoire = core.Repertoire(load_schooling(pack))
+        repertoire = core.Repertoire(load_pianist_model(pack))
         for tune in tunes:
             if style == core.Style.jazz or tune.has_written_values:
                 repertoire.add(tune.labelled(), style, 1)

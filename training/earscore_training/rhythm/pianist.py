@@ -63,7 +63,7 @@ def train_pianist(pack: Path) -> None:
     np.savez(pack / "music/pianist.npz", allow_pickle=False, **arrays)
 
 
-def load_schooling(pack: Path) -> core.Schooling:
+def load_pianist_model(pack: Path) -> core.PianistModel:
     saved = np.load(pack / "music/pianist.npz")
     steps, touches = ([np.ascontiguousarray(saved[f"{name}{index}"]) for index in range(3)] for name in NETWORKS)
-    return core.Schooling(steps, touches, saved["habits"].tolist())
+    return core.PianistModel(steps, touches, saved["habits"].tolist())

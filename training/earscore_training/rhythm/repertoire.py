@@ -5,7 +5,7 @@ from pathlib import Path
 import _examples as core
 
 from ..pack import load_pieces
-from .pianist import load_schooling
+from .pianist import load_pianist_model
 
 Shares = dict[core.Style, dict[str, float]]
 
@@ -50,7 +50,7 @@ NOTE_SHARES: Shares = {
 
 
 def load_repertoire(pack: Path, shares: Shares) -> core.Repertoire:
-    repertoire = core.Repertoire(load_schooling(pack))
+    repertoire = core.Repertoire(load_pianist_model(pack))
     for style, collections in shares.items():
         for name, share in collections.items():
             pieces = load_pieces(pack / f"music/{name}.npz")

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ..export import export, load_exported
-from ..loop import Course, Run, mixed_precision, train
+from ..loop import Objective, Run, mixed_precision, train
 from ..pack import Audio, load_pieces
 from .network import SequenceNetwork
 from .repertoire import BEAT_SHARES, NOTE_SHARES, Shares, load_repertoire
@@ -115,6 +115,6 @@ def train_rhythm(run: Run, pack: Path, task: Task, out: Path) -> None:
         return "".join(f"\n  {kind}: {_validation_figures(network, task, own)}" for kind, own in validation.items())
 
     shapes = (sequences, ROWS, width), (sequences, ROWS, sum(task.head_sizes))
-    teach = partial(task.draw_example, load_repertoire(pack, task.shares))
-    train(network, run, Course(teach, shapes, partial(_losses, network, task), validate, weight_decay=0.08))
+    write_example = partial(task.draw_example, load_repertoire(pack, task.shares))
+    train(network, run, Objective(write_example, shapes, partial(_losses, network, task), validate, weight_decay=0.08))
     export(network, width, out)

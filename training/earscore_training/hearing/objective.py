@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..export import export
-from ..feed import Teacher
-from ..loop import Course, Run, mixed_precision
+from ..feed import ExampleWriter
+from ..loop import Objective, Run, mixed_precision
 from .network import CHANNELS, KEYS, SEMITONES, HearingNetwork
 
 CLIPS_ON_CPU, CLIPS_ON_GPU = 2, 24
@@ -35,12 +35,12 @@ def _losses(network: HearingNetwork, features: Tensor, targets: Tensor) -> dict[
     }
 
 
-def hearing_course(
-    network: HearingNetwork, run: Run, teach: Teacher, frames: int, validate: Callable[[], str]
-) -> Course:
+def hearing_objective(
+    network: HearingNetwork, run: Run, write_example: ExampleWriter, frames: int, validate: Callable[[], str]
+) -> Objective:
     clips = CLIPS_ON_GPU if run.on_gpu else CLIPS_ON_CPU
     shapes = (clips, frames, SEMITONES * CHANNELS), (clips, frames, 4 * KEYS + 1)
-    return Course(teach, shapes, partial(_losses, network), validate, weight_decay=0.02)
+    return Objective(write_example, shapes, partial(_losses, network), validate, weight_decay=0.02)
 
 
 def save_hearing(network: HearingNetwork, out: Path) -> None:
