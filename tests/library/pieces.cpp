@@ -1,6 +1,7 @@
 #include "pieces.h"
 
 #include "midi/midi_reader.h"
+#include "numeric/rounding.h"
 #include "posix/read_file.h"
 
 namespace earscore {

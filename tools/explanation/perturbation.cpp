@@ -4,6 +4,7 @@
 
 #include "model/chords.h"
 #include "numeric/random.h"
+#include "numeric/rounding.h"
 
 namespace earscore {
 
