@@ -59,8 +59,9 @@ nb::tuple columns_of(const LabelledPiece& piece) {
     std::vector<double> pedal;
     for (const Pedal& span : piece.pedal) pedal.insert(pedal.end(), {span.down, span.up});
     std::vector<double> beats;
-    for (const auto& [time, downbeat, signature] : piece.grid.beats)
-        beats.insert(beats.end(), {time, downbeat ? 1.0 : 0.0, 1.0 * signature.numerator, 1.0 * signature.denominator});
+    for (const Beat& beat : piece.grid.beats)
+        beats.insert(beats.end(), {beat.time, beat.downbeat ? 1.0 : 0.0, 1.0 * beat.signature.numerator,
+                                   1.0 * beat.signature.denominator});
     return nb::make_tuple(rows(notes, 15), rows(pedal, 2), rows(beats, 4));
 }
 
