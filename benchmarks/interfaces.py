@@ -19,6 +19,7 @@ from long_inputs import piano_audio, piano_score
 from material import ROOT, Material
 
 FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "json", "tsv", "txt", "npy", "png"]
+NEW_METRE = b'{"edits": [{"edit": "hints", "time-signature": "3/4"}]}\n'
 ALIGNMENT_FORMATS = ["tsv", "json", "mid", "txt", "svg", "pdf", "png", "wav"]
 EXPLANATION_FORMATS = ["json", "tsv", "svg", "pdf", "png"]
 INTERFACES = ["Command", "C++", "Python", "Page"]
@@ -137,7 +138,7 @@ class Bench:
                 command("transcribe", stored, "--time-signature", "3/4", "-fo", work / "again.svg"),
                 self.library("transcribe", stored, "svg", "time-signature", "3/4"),
                 timed(lambda: earscore.transcribe(stored, time_signature="3/4").to_bytes("svg")),
-                timed(lambda: self.post("score?time-signature=3/4", stored.read_bytes())),
+                timed(lambda: self.post("score", NEW_METRE + stored.read_bytes())),
             ],
             "`explain --bar`": [
                 command("explain", stored, "--bar", "1"),

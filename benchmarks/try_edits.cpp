@@ -13,7 +13,7 @@ int main(int count, char** arguments) try {
     if (count < 3) throw Error("usage: try-edits EDITS FILE...");
     const Models models;
     for (int file = 2; file < count; ++file) {
-        Random random(file);
+        Random random(std::hash<std::string>()(std::filesystem::path(arguments[file]).filename()));
         Transcription piece = transcribe(arguments[file], models);
         for (int left = std::stoi(arguments[1]); left > 0; --left) {
             const DrawnEdit edit = draw_edit(piece, random);

@@ -67,19 +67,17 @@ void unlock_what_is_overruled(std::span<Beat> beats, const Hints& hints, bool ha
 }
 
 /// The beats that are heard in some bars, and in one more.
-std::vector<Beat> track_within(const Transcription& transcription, BeatRange range, Hints hints, const Models& models) {
+std::vector<Beat> track_within(const Transcription& transcription, BeatRange range, const Hints& hints,
+                               const Models& models) {
     const BeatGrid& grid = transcription.grid;
     if (range.last) *range.last += grid.beat_at(*range.last).signature.beats();
     Performance part{.pedal = transcription.performance.pedal, .parts = transcription.performance.parts};
-    std::optional<Fraction> start;
     for (int index = 0; index < count(transcription.notes); ++index) {
         const Fraction onset = transcription.notes[index].rhythm.onset;
         if (!range.holds(onset)) continue;
         part.notes.push_back(transcription.performance.notes[index]);
-        start = std::min(start.value_or(onset), onset);
     }
     if (part.notes.empty()) return {};
-    if (range.first && start == *range.first) hints.pickup = 0;
     return MetreFinder(part, models, hints).finish().grid.beats;
 }
 

@@ -40,9 +40,10 @@ double tempo_in(const BarSpan& bar, const BeatGrid& grid) {
     return 60 * count(periods) / std::accumulate(periods.begin(), periods.end(), 0.0);
 }
 
-std::vector<int> steady_tempo_steps(const std::vector<double>& tempi) {
+std::vector<int> steady_tempo_steps(const std::vector<double>& tempi, const std::vector<bool>& open) {
     Table scores(count(tempi), tempo_steps);
     for (int bar = 0; bar < count(tempi); ++bar) {
+        if (!open[bar]) continue;
         const double height = std::log(tempi[bar] / slowest_step);
         for (int step = 0; step < tempo_steps; ++step)
             scores[bar][step] = static_cast<float>(-std::min(std::abs(height - tempo_step * step), farthest_tempo));
@@ -57,7 +58,7 @@ std::vector<TempoMark> decide_tempo_marks(const Transcription& transcription, co
     std::vector<TempoMark> marks = by_bar(transcription.tempi, transcription.grid, spans);
     std::vector<double> tempi;
     for (const BarSpan& bar : spans) tempi.push_back(tempo_in(bar, transcription.grid));
-    const std::vector<int> path = steady_tempo_steps(tempi);
+    const std::vector<int> path = steady_tempo_steps(tempi, bars.open);
     const auto is_open = [&](int bar) { return bars.open[bar] && !marks[bar].locked; };
     for (int first = 0, last = 0; first < count(path); first = std::max(last, first + 1)) {
         const auto same_beat = [&](int bar) { return spans[bar].beat_length == spans[first].beat_length; };

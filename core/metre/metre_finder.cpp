@@ -12,8 +12,9 @@ namespace earscore {
 namespace {
 
 // Chosen on the validation set.
-constexpr double note_network_share = 0.5;  // of the say on the bars
-constexpr double least_doubt = 0.32;        // of a beat that is marked
+constexpr double note_network_share = 0.5;       // of the say on the bars
+constexpr double least_doubt = 0.32;             // of a beat that is marked
+constexpr double farthest_settling_share = 0.3;  // of a beat
 constexpr Seconds farthest_settling = 0.15;
 
 }  // namespace
@@ -80,7 +81,8 @@ void settle_beats_on_notes(Transcription& transcription) {
         if (beat < 0 || beat >= count(tracked.beats)) continue;
         std::ranges::sort(times);
         const Seconds middle = (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
-        const bool keeps_order = std::abs(tracked.position_at(middle) - static_cast<double>(beat)) < 0.3;
+        const bool keeps_order =
+            std::abs(tracked.position_at(middle) - static_cast<double>(beat)) < farthest_settling_share;
         if (keeps_order && std::abs(middle - tracked.beats[beat].time) < farthest_settling)
             transcription.grid.beats[beat].time = middle;
     }

@@ -65,6 +65,20 @@ std::map<long long, std::vector<Bar>> bars_by_time(const Transcription& piece) {
     return bars;
 }
 
+std::string difference(const std::vector<Bar>& before, const std::vector<Bar>& after) {
+    const auto xml = [](const std::vector<Bar>& bars) {
+        Score score;
+        for (const Bar& bar : bars) score.parts.push_back({.bars = {bar}});
+        std::string text = to_musicxml(score);
+        std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+        return text;
+    };
+    const std::string was = xml(before);
+    const std::string is = xml(after);
+    const auto at = static_cast<std::size_t>(std::ranges::mismatch(was, is).in1 - was.begin()) - 30;
+    return was.substr(at, 130) + " is now " + is.substr(at, 130);
+}
+
 void compare_far_bars(const Transcription& before, const DrawnEdit& edit, const Transcription& after,
                       std::vector<std::string>& faults) {
     const auto [first, last] = touched_bars(before, edit, after);
@@ -83,9 +97,8 @@ void compare_far_bars(const Transcription& before, const DrawnEdit& edit, const 
         if (same == now.end() || same->first > time + 1) {
             faults.push_back(fmt::format("the bar at index {} has moved, for an edit of {} to {}", index, first, last));
         } else if (same->second != bar) {
-            faults.push_back(fmt::format("the bar at index {} has other {}, for an edit of {} to {}", index,
-                                         same->second.front().marks != bar.front().marks ? "marks" : "notes", first,
-                                         last));
+            faults.push_back(fmt::format("the bar at index {} differs, for an edit of {} to {}: {}", index, first, last,
+                                         difference(bar, same->second)));
         }
     }
 }
@@ -103,7 +116,10 @@ void compare_locked_notes(const Transcription& before, const DrawnEdit& edit, co
         }
         const auto keeps = [&](NoteField field, bool is_same) {
             if (note.locked.has(field) && !(now->locked.has(field) && is_same))
-                faults.push_back(fmt::format("note {} has lost its {}", note.id, name_of(field)));
+                faults.push_back(fmt::format(
+                    "note {} has lost its {}: at {} for {}, now at {} for {}", note.id, name_of(field),
+                    to_string(note.rhythm.onset), to_string(note.rhythm.value), to_string(now->rhythm.onset),
+                    to_string(now->rhythm.value) + (now->locked.has(field) ? "" : ", unlocked")));
         };
         keeps(hand, now->staff == note.staff);
         keeps(voice, now->voice == note.voice);

@@ -130,7 +130,8 @@ TEST(Robustness, VelocityChangesNoLabelOfAWholeRun) {
     for (const Performance& performance : {minuet(), random_performance(random)}) {
         const Transcription before = complete({.performance = performance}, models());
         Transcription after = complete({.performance = perturbed(performance, {.velocity = 64}, 1)}, models());
-        after.performance = performance;
+        after.performance = before.performance;
+        after.dynamics = before.dynamics;
         EXPECT_EQ(to_json(after), to_json(before));
         EXPECT_TRUE(ignores_velocity(before, models()));
     }

@@ -194,7 +194,7 @@ TEST(MidiPorts, KeepTheSoundsOfMoreThanFifteenParts) {
     band.performance.parts.clear();
     for (int part = 0; part < 18; ++part) {
         band.performance.parts.push_back({56 + part});
-        band.performance.notes[part].part = part;
+        band.performance.notes[part].part = band.notes[part].staff.part = part;
     }
     for (const std::string& file : {to_midi(band), to_midi(band.performance)}) {
         EXPECT_EQ(programs_of(read_midi(file).performance), programs_of(band.performance));

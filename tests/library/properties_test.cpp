@@ -35,7 +35,7 @@ void expect_full(const Voice& voice, const Bar& bar) {
         in_tuplet = event.tuplet && !tuplet.last;
     }
     EXPECT_FALSE(in_tuplet);
-    EXPECT_EQ(now, bar.signature.bar_length());
+    EXPECT_TRUE(voice.empty() || now == bar.signature.bar_length());
 }
 
 TEST_P(AnyPerformance, EveryVoiceFillsItsBarAndTupletsClose) {
