@@ -1,6 +1,9 @@
-// Requests to the earscore program.
+// Requests to the earscore program. A transcription travels as text, which the page never alters.
 
 export class Unreachable extends Error {}
+
+/** The transcription that came last. It is mostly the next to be sent, and a long one takes time to encode. */
+let latest = { text: "", bytes: new Uint8Array() };
 
 /**
  * Throws if earscore says that it would refuse so much. A browser that is still sending does not read a refusal.
@@ -14,7 +17,7 @@ export async function checkSize(path, body) {
 
 /**
  * @param {string} path
- * @param {Options} options
+ * @param {Record<string, string>} options
  * @param {Blob | string} body
  * @param {AbortSignal} [signal]
  */
@@ -33,50 +36,68 @@ async function post(path, options, body, signal) {
 /**
  * @param {Blob} file
  * @param {string} title
- * @param {(news: {heard?: Note[], progress?: number, remark?: string}) => void} report
+ * @param {(news: {heard?: Sound[], progress?: number, remark?: string}) => void} report
  * @param {AbortSignal} signal
- * @returns {Promise<Transcription>}
+ * @returns {Promise<string>}
  */
 export async function transcribe(file, title, report, signal) {
   const response = await post("transcribe", { title }, file, signal);
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let piece; reader && !(piece = await reader.read()).done;) {
-    const lines = (rest + piece.value).split("\n");
+  for (let chunk; (chunk = await reader?.read().catch(() => undefined)) && !chunk.done;) {
+    const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
     for (const news of lines.map((line) => JSON.parse(line))) {
       if (news.error) throw new Error(news.error);
-      if (news.transcription) return news.transcription;
+      if (news.transcription) return JSON.stringify(news.transcription);
       report(news);
     }
   }
-  throw new Unreachable("earscore stopped before it had finished. Start it again, and reload this page.");
+  signal.throwIfAborted();
+  throw new Unreachable("earscore stopped before it had finished. Start it again with “earscore serve”.");
 }
 
 /**
- * @param {string} json
- * @param {Options} options
- * @returns {Promise<Engraved>}
+ * Applies the edits, all or none. Lines whose digest is in `have` come without their MusicXML.
+ * @param {string} text
+ * @param {{edits: Edit[], width: number, lines?: number[], have?: string[]}} request
+ * @returns {Promise<{score: Score, text: string}>}
  */
-export const engrave = async (json, options) => (await post("score", options, json)).json();
+export async function score(text, request) {
+  const body = new Blob([JSON.stringify(request), "\n", text === latest.text ? latest.bytes : text]);
+  const answer = new Uint8Array(await (await post("score", {}, body)).arrayBuffer());
+  const end = answer.indexOf("\n".charCodeAt(0));
+  const [head, bytes] = [answer.subarray(0, end), answer.subarray(end + 1)];
+  latest = { text: new TextDecoder().decode(bytes), bytes };
+  return { score: JSON.parse(new TextDecoder().decode(head)), text: latest.text };
+}
 
 /**
- * @param {string} json
+ * @param {string} musicxml
+ * @param {number} width  In staff spaces.
+ */
+export const engrave = async (musicxml, width) => (await post("engrave", { width: String(width) }, musicxml)).text();
+
+/**
+ * @param {string} text
  * @param {string} format
- * @param {Options} options
+ * @param {Record<string, string>} options
  */
-export const convert = async (json, format, options) => (await post(`export/${format}`, options, json)).blob();
+export const convert = async (text, format, options) => (await post(`export/${format}`, options, text)).blob();
 
 /**
- * @param {string} json
+ * @param {string} text
  * @param {number} bar
- * @returns {Promise<Record<string, string>>}
+ * @returns {Promise<{heading: string} & Record<string, Explanation>>}
  */
-export const explain = async (json, bar) => (await post(`explain/${bar}`, {}, json)).json();
+export const explain = async (text, bar) => (await post(`explain/${bar}`, {}, text)).json();
 
 /**
  * @param {string} take
  * @param {Blob} samples
- * @returns {Promise<Note[]>}
+ * @returns {Promise<Sound[]>}
  */
 export const hear = async (take, samples) => (await post(`hear/${take}`, {}, samples)).json();
+
+/** @param {MidiMessage[]} messages */
+export const midiFile = async (messages) => (await post("keyboard", {}, JSON.stringify(messages))).blob();

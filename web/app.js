@@ -1,81 +1,56 @@
-// Puts the page together, with its files and its keys.
+// Puts the page together.
 
-import * as api from "./api.js";
-import { button, complain, input, menu, on, tell } from "./dom.js";
+import { addBarTools } from "./bar-tools.js";
+import { button, complain, on, part, tell } from "./dom.js";
+import { addDownloads } from "./downloads.js";
 import { Intake } from "./intake.js";
-import { addNoteTools, stepSelection } from "./note-tools.js";
-import { addReadingTools } from "./reading-tools.js";
+import { addNoteTools } from "./note-tools.js";
+import { convertOldStorage } from "./old-storage.js";
+import { addPieceList } from "./piece-list.js";
+import { Pieces } from "./pieces.js";
+import { addRollGestures } from "./roll-gestures.js";
+import { addShortcuts } from "./shortcuts.js";
+import * as store from "./store.js";
+import { addStyleTools } from "./style-tools.js";
+import { addTapping } from "./tapping.js";
+import { addTransport } from "./transport.js";
 import { View } from "./view.js";
+import { addWhy } from "./why.js";
 import { Work } from "./work.js";
+import { addZoom } from "./zoom.js";
 
-/** @type {Record<string, string>} The button that each key presses. */
-const KEYS = {
-  " ": "play",
-  t: "tap",
-  d: "tap-downbeat",
-  h: "other-hand",
-  a: "add",
-  delete: "delete",
-  backspace: "delete",
-  arrowup: "up",
-  arrowdown: "down",
-  "alt+arrowleft": "back",
-  "alt+arrowright": "on",
-  "control+z": "undo",
-  "control+y": "redo",
-};
-
-const work = new Work();
-const view = new View(work);
-const intake = new Intake(work, view);
-addReadingTools(work, view);
-addNoteTools(work, view);
-
-async function download() {
-  const [format, query] = menu("format").value.split("?");
-  const file = await api.convert(work.now.json, format, {
-    ...work.now.style,
-    ...Object.fromEntries(new URLSearchParams(query)),
+/** Two tabs would store over each other's work. So the newer one takes it, as after a reload, and the older leaves. */
+const takeOverFromOtherTabs = () =>
+  new Promise((taken) => {
+    const keep = () => new Promise(() => taken(undefined));
+    const leave = () => store.close().finally(() => location.replace("elsewhere.html"));
+    navigator.locks.request("work", { steal: true }, keep).catch(leave);
   });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = `${work.engraved?.transcription.title || "score"}.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
-on(button("download"), "click", download);
+const pieces = new Pieces();
+const work = new Work(pieces);
+const view = new View(work);
+const loaded = takeOverFromOtherTabs()
+  .then(() => convertOldStorage().catch(complain))
+  .then(() => pieces.load())
+  .catch(complain);
+const intake = new Intake(work, view, loaded);
+addPieceList(work, intake);
+for (const add of [addDownloads, addStyleTools, addZoom]) add(work);
+for (const add of [addTransport, addBarTools, addTapping, addNoteTools, addRollGestures, addWhy, addShortcuts])
+  add(view);
+
 on(button("dismiss"), "click", () => tell(""));
 on(button("undo"), "click", () => work.travel(-1));
 on(button("redo"), "click", () => work.travel(1));
-on(input("title"), "change", () => {
-  const title = input("title").value;
-  return work.change((transcription) => void (transcription.title = title));
-});
-work.addEventListener("change", () => {
-  const title = work.engraved?.transcription.title;
-  input("title").value = title ?? "";
-  document.title = title ? `${title} – earscore` : "earscore";
+on(work, "busy", () => {
   button("undo").disabled = !work.canUndo;
   button("redo").disabled = !work.canRedo;
 });
+on(work, "edit", () => tell(""));
+on(work, "change", () => (part("summary").textContent = work.now?.score.summary ?? ""));
+window.addEventListener("beforeunload", (event) => pieces.isAtRisk && event.preventDefault());
 
-document.addEventListener("keydown", (event) => {
-  const { target, shiftKey } = event;
-  const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  if (isTyping || document.body.dataset.stage !== "score") return;
-  const key = (event.ctrlKey || event.metaKey ? "control+" : event.altKey ? "alt+" : "") + event.key.toLowerCase();
-  const id = key === "control+z" && shiftKey ? "redo" : KEYS[key];
-  if (key === "arrowleft" || key === "arrowright") stepSelection(view, key === "arrowleft" ? -1 : 1, shiftKey);
-  else if (id && !button(id).disabled && !(key === " " && target instanceof HTMLButtonElement)) button(id).click();
-  else return;
-  event.preventDefault();
-});
-
-// Two tabs would store over each other's work. So the newer one takes it, as after a reload, and the older one leaves.
-await new Promise((taken) => {
-  const keep = () => new Promise(() => taken(undefined));
-  navigator.locks.request("work", { steal: true }, keep).catch(() => location.replace("elsewhere.html"));
-});
+await loaded;
 await work.restore().catch(complain);
 await intake.resume().catch(complain);

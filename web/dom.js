@@ -1,3 +1,5 @@
+// Finding the page's elements, listening to them, and its notice.
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -18,21 +20,47 @@ export const menu = (id) => element(id, HTMLSelectElement);
 /** @param {string} id */
 export const part = (id) => element(id, HTMLElement);
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function makeButton(label, action) {
+  const made = make("button", { textContent: label });
+  on(made, "click", action);
+  return made;
+}
+
 /** @param {string} text  Nothing hides the notice. */
 export function tell(text) {
   part("notice-text").textContent = text;
   part("notice").hidden = !text;
 }
 
+/** @param {string} text  It joins what the notice says already. */
+export function tellAlso(text) {
+  const said = part("notice-text").textContent ?? "";
+  if (!said.includes(text)) tell(said ? `${said}\n${text}` : text);
+}
+
+/** @param {unknown} error */
+export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
+
 /** @param {unknown} error */
 export function complain(error) {
-  const text = error instanceof Error ? error.message : String(error);
-  tell(text.charAt(0).toUpperCase() + text.slice(1));
+  tellAlso(causeOf(error).replace(/^(?!earscore)./, (letter) => letter.toUpperCase()));
 }
 
 /**
  * Runs an action at each event, and shows what goes wrong.
- * @param {HTMLElement} target
+ * @param {EventTarget} target
  * @param {string} event
  * @param {() => unknown} action
  */
@@ -44,4 +72,32 @@ export function on(target, event, action) {
       complain(error);
     }
   });
+}
+
+/** @type {EventTarget | null} */
+let unfinished = null;
+document.addEventListener("input", ({ target }) => (unfinished = isTextBox(target) ? target : null), true);
+for (const event of ["change", "focusout"]) document.addEventListener(event, () => (unfinished = null), true);
+
+/** @param {EventTarget | null} target */
+export const isTextBox = (target) => target instanceof HTMLInputElement && ["text", "number"].includes(target.type);
+
+/**
+ * Whether a box holds typing that has not been entered yet.
+ * @param {EventTarget | null} target
+ */
+export const isUnfinished = (target) => target === unfinished;
+
+/**
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string} value
+ */
+export function showValue(control, value) {
+  if (!isUnfinished(control) && control.value !== value) control.value = value;
+}
+
+/** @param {number} seconds */
+export function clockText(seconds) {
+  const tenths = Math.floor(seconds * 10);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }

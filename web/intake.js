@@ -1,132 +1,210 @@
-// From a file, the microphone or a keyboard to a new score.
+// From files, the microphone or a keyboard to new pieces. A source is stored before anything is done with it.
 
 import * as api from "./api.js";
-import { button, complain, element, input, on, part, tell } from "./dom.js";
-import * as store from "./store.js";
-import { recordKeyboard, recordMicrophone, storedTake } from "./takes.js";
+import { button, causeOf, clockText, complain, element, input, on, part, tell, tellAlso } from "./dom.js";
+import { recordMicrophone } from "./microphone.js";
+import { recordKeyboard } from "./midi-keyboard.js";
 
-/** @typedef {{source: string, name: string}} Pending */
+const TAKES = {
+  microphone: { record: recordMicrophone, name: "Recording.wav", activity: "Recording" },
+  keyboard: { record: recordKeyboard, name: "Keyboard.mid", activity: "Play: the keyboard is being recorded" },
+};
+
+/**
+ * Throws for a folder, which a browser hands over as a file, and for what is too large to be worth storing.
+ * @param {File} file
+ */
+async function check(file) {
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Error("cannot be read. If it is a folder, open it and drop the files that are in it.");
+    });
+  await api.checkSize("transcribe", file);
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<undefined>}
+ */
+const aborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
 
 export class Intake {
-  /** @type {(() => unknown) | undefined} */
-  #stop;
+  /** @type {Promise<unknown>} */
+  #queue;
+  #jobs = 0;
+  /** Ends the job in hand, and those that wait behind it. */
+  #cancel = new AbortController();
 
   /**
    * @param {import("./work.js").Work} work
    * @param {import("./view.js").View} view
+   * @param {Promise<unknown>} loaded  No piece is added before the list has been read.
    */
-  constructor(work, view) {
+  constructor(work, view, loaded) {
+    this.#queue = loaded;
     this.work = work;
+    this.pieces = work.pieces;
     this.view = view;
     for (const id of ["open", "choose"]) on(button(id), "click", () => input("file").click());
     on(input("file"), "change", () => {
-      const file = input("file").files?.[0];
+      const files = [...(input("file").files ?? [])];
       input("file").value = "";
-      return file && this.open(file);
+      return this.open(files);
     });
-    on(button("record"), "click", () => this.#record(recordMicrophone, "Recording"));
-    on(button("keyboard"), "click", () => this.#record(recordKeyboard, "Play: the keyboard is being recorded"));
-    on(button("stop"), "click", () => this.#stop?.());
+    on(button("record"), "click", () => this.#record("microphone"));
+    on(button("keyboard"), "click", () => this.#record("keyboard"));
+    on(button("cancel"), "click", () => {
+      this.#cancel.abort();
+      this.#cancel = new AbortController();
+    });
     for (const kind of ["dragover", "dragleave", "drop"]) {
       document.addEventListener(kind, (event) => {
         event.preventDefault();
         document.body.classList.toggle("dragging", kind === "dragover");
       });
     }
-    document.addEventListener("drop", ({ dataTransfer }) => {
-      if (dataTransfer?.files[0] && !this.#stop) this.open(dataTransfer.files[0]).catch(complain);
-    });
+    document.addEventListener("drop", ({ dataTransfer }) =>
+      this.open([...(dataTransfer?.files ?? [])]).catch(complain),
+    );
   }
 
-  /** Carries on with whatever a reload broke off. */
+  /** Carries on with whatever a reload or a stopped program broke off. */
   async resume() {
-    const take = await storedTake();
-    const pending = await store.get("pending");
-    if (take) await this.open(take);
-    else if (pending) await this.#transcribe(pending, await store.get(pending.source));
+    if (this.#jobs) return; // the user has been quicker
+    const due = this.pieces.all.filter((piece) => !piece.isWritten && piece.retries > 0);
+    for (const piece of due) await this.pieces.save(Object.assign(piece, { retries: piece.retries - 1 }));
+    await Promise.all(due.map((piece) => this.write(piece)));
   }
 
-  /** @param {File} file */
-  async open(file) {
-    tell("");
-    try {
-      await api.checkSize("transcribe", file); // before the browser stores a copy
-    } catch (error) {
-      return tell(`${file.name}: ${error instanceof Error ? error.message : error}`);
-    }
-    const pending = { source: `source/${Date.now()}`, name: file.name };
-    try {
-      await store.put(pending.source, file);
-      await store.put("pending", pending);
-      await store.removeAll("take/");
-    } catch (error) {
-      complain(error); // it can be transcribed all the same
-    }
-    await this.#transcribe(pending, file);
-  }
-
-  /**
-   * @param {Pending} pending
-   * @param {Blob} file
-   */
-  async #transcribe({ source, name }, file) {
-    const cancel = new AbortController();
-    const progress = element("progress", HTMLProgressElement);
-    /** @type {Note[]} */
-    const heard = [];
-    /** @type {string[]} */
-    const remarks = [];
-    this.#wait(`Listening to ${name}`, "Cancel", () => cancel.abort());
-    try {
-      const title = name.replace(/\.[^.]*$/, "").replaceAll("_", " ");
-      const report = (/** @type {{heard?: Note[], progress?: number, remark?: string}} */ news) => {
-        if (news.remark) {
-          remarks.push(news.remark);
-          tell(`${name}: ${remarks.join("; ")}`);
+  /** @param {File[]} files  Each becomes a piece. */
+  async open(files) {
+    if (!files.length) return;
+    if (!this.#jobs) tell("");
+    await this.#inTurn(async (signal) => {
+      const added = [];
+      for (const file of files) {
+        this.#showActivity(`Reading ${file.name}`);
+        try {
+          await check(file);
+          added.push(this.pieces.create(file.name));
+          await this.pieces.setSource(added[added.length - 1], file);
+        } catch (error) {
+          tellAlso(`${file.name}: ${causeOf(error)}`);
         }
-        if (news.progress) progress.value = news.progress;
-        heard.push(...(news.heard ?? []));
-        this.view.showHeard(heard, heard.at(-1)?.offset ?? 0);
-      };
-      await this.work.begin(await api.transcribe(file, title, report, cancel.signal), source);
-      await store.removeAll("pending");
-    } catch (error) {
-      if (!(error instanceof api.Unreachable)) await store.removeAll("pending");
-      if (!cancel.signal.aborted) tell(`${name}: ${error instanceof Error ? error.message : error}`);
-    } finally {
-      this.#wait();
-    }
+      }
+      for (const [index, piece] of added.entries())
+        await this.#transcribe(piece, signal, added.length > 1 ? ` (${index + 1} of ${added.length})` : "");
+      const written = added.filter((piece) => piece.isWritten).length;
+      if (written > 1) tellAlso(`${written} scores were written. This is the last; the others are under Pieces.`);
+    });
+  }
+
+  /** @param {Piece} piece  One that has a source and no score yet. */
+  write(piece) {
+    return this.#inTurn((signal) => this.#transcribe(piece, signal));
   }
 
   /**
-   * @param {typeof recordMicrophone} record
-   * @param {string} activity
+   * @param {Piece} piece
+   * @param {AbortSignal} signal
+   * @param {string} [count]
    */
-  async #record(record, activity) {
+  async #transcribe(piece, signal, count = "") {
+    /** @type {Sound[]} */
+    const heard = [];
+    /** @param {{heard?: Sound[], progress?: number, remark?: string}} news */
+    const report = (news) => {
+      if (news.remark) tellAlso(`${piece.name}: ${news.remark}`);
+      if (news.progress) element("progress", HTMLProgressElement).value = news.progress;
+      for (const note of news.heard ?? []) heard.push(note);
+      this.view.showHeard(heard, heard.at(-1)?.offset ?? 0);
+    };
+    this.#showActivity(`Listening to ${piece.name}${count}`);
+    try {
+      const file = await this.pieces.sourceOf(piece);
+      if (!file) throw new Error("the browser no longer has this file.");
+      await this.work.open(piece, await api.transcribe(file, piece.title, report, signal));
+    } catch (error) {
+      const canRetry = error instanceof api.Unreachable;
+      if (!signal.aborted) tellAlso(`${piece.name}: ${causeOf(error)}`);
+      // The user still has a file that was refused or cancelled, but a take is only here.
+      if (!canRetry && !piece.take) return this.pieces.remove(piece);
+      tellAlso(`“${piece.title}” is kept under Pieces, where you can write its score or download it.`);
+      if (!canRetry) await this.pieces.save(Object.assign(piece, { retries: 0 }));
+    }
+  }
+
+  /** @param {keyof TAKES} take */
+  async #record(take) {
+    if (this.#jobs) return;
     tell("");
-    const stop = await record((notes, time) => this.view.showHeard(notes, time));
-    this.#wait(activity, "Stop, and write the score", async () => {
-      button("stop").disabled = true;
-      await stop().finally(() => this.#wait());
-      const take = await storedTake();
-      if (!take) throw new Error("Nothing was played.");
-      await this.open(take);
+    await this.#inTurn(async (signal) => {
+      const piece = await this.#recordUntilStopped(take, signal);
+      if (piece) await this.#transcribe(piece, signal);
+      else if (!signal.aborted) tellAlso("Nothing was played.");
     });
   }
 
   /**
-   * Shows what is going on; or with no arguments, the score again.
-   * @param {string} [activity]
-   * @param {string} [label]
-   * @param {() => unknown} [stop]
+   * @param {keyof TAKES} take
+   * @param {AbortSignal} signal
    */
-  #wait(activity = "", label = "", stop = undefined) {
-    this.#stop = stop;
+  async #recordUntilStopped(take, signal) {
+    const { record, name, activity } = TAKES[take];
+    const title = `${name.split(".")[0]} ${this.pieces.all.filter((other) => other.take === take).length + 1}`;
+    /** @type {Piece | undefined} */
+    let piece;
+    /** @type {TakeObserver} */
+    const observer = {
+      keep: (block) =>
+        signal.aborted || this.pieces.extendTake((piece ??= this.pieces.create(name, { take, title })), block),
+      meter: (time, level) => {
+        part("elapsed").textContent = clockText(time).slice(0, -2);
+        element("level", HTMLMeterElement).value = level;
+      },
+      show: (notes, time) => signal.aborted || this.view.showHeard(notes, time),
+    };
+    observer.meter(0, 0);
+    this.#showActivity(`Waiting for the ${take}`);
+    // The browser's question may never be answered.
+    const starting = record(observer);
+    const stop = await Promise.race([starting, aborted(signal)]);
+    if (!stop) return void starting.then((late) => late()).catch(() => {});
+
+    this.#showActivity(activity, true);
+    await new Promise((resolve) => button("stop").addEventListener("click", resolve, { once: true }));
+    button("stop").disabled = true;
+    await stop();
+    return piece;
+  }
+
+  /**
+   * Stop keeps its place until the take is written, so that a second click on it hits nothing else.
+   * @param {string} activity
+   * @param {boolean} [isRecording]
+   */
+  #showActivity(activity, isRecording = false) {
     part("activity").textContent = activity;
     part("progress").removeAttribute("value");
-    Object.assign(button("stop"), { textContent: label, disabled: false });
-    for (const id of ["open", "record", "keyboard"]) button(id).disabled = Boolean(stop);
-    this.view.setWaiting(Boolean(stop));
-    if (stop) button("stop").focus();
+    part("waiting").classList.toggle("recording", isRecording);
+    this.view.showHeard([], 0);
+    if (isRecording) Object.assign(button("stop"), { hidden: false, disabled: false }).focus();
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<unknown>} job */
+  #inTurn(job) {
+    const { signal } = this.#cancel;
+    const count = (/** @type {number} */ step) => {
+      this.#jobs += step;
+      for (const id of ["pieces", "open", "record", "keyboard"]) button(id).disabled = this.#jobs > 0;
+      if (step < 0) button("stop").hidden = true;
+      this.view.setWaiting(this.#jobs > 0);
+    };
+    count(1);
+    const done = this.#queue.then(() => job(signal)).finally(() => count(-1));
+    this.#queue = done.catch(() => {});
+    return done;
   }
 }

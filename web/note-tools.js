@@ -1,119 +1,118 @@
-// Choosing and changing notes, by buttons and in the roll.
+// The panel's controls for the chosen notes.
 
-import { button, complain, on, part } from "./dom.js";
-import { addNote, editNotes, forgetRhythms, identity, moveNote } from "./edits.js";
+import { button, input, menu, on, part, showValue } from "./dom.js";
 
-/** @typedef {import("./work.js").Work} Work */
 /** @typedef {import("./view.js").View} View */
 
-/**
- * @param {Work} work
- * @param {View} view
- * @param {number} seconds
- * @param {number} semitones
- */
-const move = (work, view, seconds, semitones) =>
-  work.change((transcription) =>
-    editNotes(transcription, view.roll.selected, (note) => moveNote(note, seconds, semitones)),
-  );
+/** Stands in the selection for a note that has been asked for, and has no id yet. */
+const AWAITED = -1;
+
+/** @type {Record<string, Edit>} What each button asks for. */
+const BUTTONS = {
+  up: { edit: "move", semitones: 1 },
+  down: { edit: "move", semitones: -1 },
+  "octave-up": { edit: "move", semitones: 12 },
+  "octave-down": { edit: "move", semitones: -12 },
+  back: { edit: "move", beats: "-1/4" },
+  on: { edit: "move", beats: "1/4" },
+  "other-hand": { edit: "hand" },
+  spell: { edit: "spell" },
+  melody: { edit: "melody" },
+  delete: { edit: "delete" },
+  slur: { edit: "spanner", kind: "slur" },
+  crescendo: { edit: "spanner", kind: "crescendo" },
+  diminuendo: { edit: "spanner", kind: "diminuendo" },
+};
 
 /**
- * @param {Work} work
  * @param {View} view
- * @param {number} time
- * @param {number} pitch
+ * @param {Set<number>} ids
  */
-const add = (work, view, time, pitch) =>
-  work.change((transcription) => {
-    const note = addNote(transcription, time, 57 / (work.engraved?.tempo ?? 100), Math.min(127, pitch));
-    view.roll.selected = new Set([identity(note)]);
-  });
+const existing = ({ work }, ids) => [...ids].filter((id) => work.now?.notes.has(id));
 
 /**
- * @param {Work} work
  * @param {View} view
+ * @param {Edit} edit  For the notes that are chosen now.
  */
-function addPointer(work, view) {
-  const { roll } = view;
-  /** @type {{time: number, pitch: number} | undefined} */
-  let grip;
-  const hasScore = () => document.body.dataset.stage === "score";
-  roll.canvas.addEventListener("pointerdown", (event) => {
-    if (!hasScore()) return;
-    const place = roll.placeOf(event);
-    if (!place.note) return view.player.seek(place.time);
-    if (!roll.selected.has(identity(place.note))) view.select(place.note, event.shiftKey);
-    grip = roll.placeOf(event);
-    return roll.canvas.setPointerCapture(event.pointerId);
-  });
-  roll.canvas.addEventListener("pointermove", (event) => {
-    if (!grip) return;
-    const { time, pitch } = roll.placeOf(event);
-    roll.drag = { seconds: Math.abs(time - grip.time) < 0.06 ? 0 : time - grip.time, semitones: pitch - grip.pitch };
-    roll.draw();
-  });
-  roll.canvas.addEventListener("pointerup", () => {
-    const { seconds, semitones } = roll.drag;
-    grip = undefined;
-    roll.drag = { seconds: 0, semitones: 0 };
-    if (seconds || semitones) move(work, view, seconds, semitones).catch(complain);
-  });
-  roll.canvas.addEventListener("dblclick", (event) => {
-    const { time, pitch, note } = roll.placeOf(event);
-    if (hasScore() && !note) add(work, view, time, pitch).catch(complain);
-  });
+export function editNotes(view, edit) {
+  const { selected, work } = view;
+  const build = () => {
+    const notes = existing(view, selected);
+    return notes.length ? { ...edit, notes } : undefined;
+  };
+  return edit.edit === "move" ? work.editInBulk("move", build) : work.edit(build);
 }
 
 /**
- * Selects the note before or after the selected one, or the cursor.
+ * The new note is chosen at once, so that a key that follows hard upon this one acts on it.
+ * @param {View} view
+ * @param {() => object} where
+ */
+export async function addNote(view, where) {
+  const added = (view.selected = new Set([AWAITED]));
+  const answered = (/** @type {Score} */ score) => score.added?.forEach((id) => added.add(id));
+  try {
+    await view.work.edit(() => ({ edit: "add", ...where() }), answered);
+  } finally {
+    added.delete(AWAITED);
+    view.mark();
+  }
+}
+
+/**
+ * Chooses the note before or after the chosen ones, or the cursor.
  * @param {View} view
  * @param {number} step
  * @param {boolean} extend
  */
 export function stepSelection(view, step, extend) {
-  const notes = view.work.engraved?.transcription.notes ?? [];
-  const edge = view.selectedNotes.at(step > 0 ? -1 : 0);
-  const next = edge ? notes[notes.indexOf(edge) + step] : notes.find(({ onset }) => onset >= view.player.time);
-  if (next) view.select(next, extend);
+  const notes = view.work.now?.transcription.notes ?? [];
+  const isChosen = (/** @type {Note} */ { id }) => view.selected.has(id);
+  const edge = step > 0 ? notes.findLastIndex(isChosen) : notes.findIndex(isChosen);
+  const next = edge >= 0 ? notes[edge + step] : (notes.find(({ onset }) => onset >= view.player.time) ?? notes.at(-1));
+  if (next) view.select(next.id, extend);
 }
 
-/**
- * @param {Work} work
- * @param {View} view
- */
-export function addNoteTools(work, view) {
-  const quarterBeat = () => 15 / (work.engraved?.tempo ?? 100);
-  /** @type {Record<string, () => unknown>} */
-  const actions = {
-    up: () => move(work, view, 0, 1),
-    down: () => move(work, view, 0, -1),
-    back: () => move(work, view, -quarterBeat(), 0),
-    on: () => move(work, view, quarterBeat(), 0),
-    "other-hand": () =>
-      work.change((transcription) => {
-        editNotes(transcription, view.roll.selected, (note) => (note.hand = note.hand === "left" ? "right" : "left"));
-        forgetRhythms(transcription);
-      }),
-    delete: () =>
-      work.change((transcription) => {
-        transcription.notes = transcription.notes.filter((note) => !view.roll.selected.has(identity(note)));
-        forgetRhythms(transcription);
-      }),
-  };
-  for (const [id, action] of Object.entries(actions)) on(button(id), "click", action);
+/** @param {Note[]} notes */
+function describe(notes) {
+  if (notes.length > 1) return `${notes.length} notes`;
+  if (!notes.length) return "Click a note, or use the arrow keys.";
+  return `${notes[0].name}, ${notes[0].hand} hand${notes[0].melody ? ", in the tune" : ""}`;
+}
+
+/** @param {View} view */
+function showSelection(view) {
+  const { work, selectedNotes: notes } = view;
+  const count = view.selected.has(AWAITED) ? 1 : notes.length;
+  for (const [id, { edit }] of Object.entries(BUTTONS)) button(id).disabled = count < (edit === "spanner" ? 2 : 1);
+  menu("value").disabled = menu("voice").disabled = !count;
+  part("selection").textContent = describe(notes);
+  if (work.isBusy || !work.now) return; // a menu keeps what was chosen until it has been answered
+  const { transcription, score } = work.now;
+  const shared = (/** @type {string[]} */ values) => (new Set(values).size === 1 ? values[0] : "");
+  const values = transcription.notes.flatMap(({ id }, index) => (view.selected.has(id) ? score.written[index][2] : []));
+  showValue(menu("value"), shared(values));
+  if (menu("value").selectedIndex < 0) menu("value").value = ""; // a grace note, or a length that needs a tie
+  showValue(menu("voice"), shared(notes.map(({ voice }) => String(voice))));
+}
+
+/** @param {View} view */
+export function addNoteTools(view) {
+  for (const [id, edit] of Object.entries(BUTTONS)) on(button(id), "click", () => editNotes(view, edit));
+  on(menu("value"), "change", () => editNotes(view, { edit: "value", quarters: menu("value").value }));
+  on(menu("voice"), "change", () => editNotes(view, { edit: "voice", voice: Number(menu("voice").value) }));
   on(button("add"), "click", () => {
-    const [note] = view.selectedNotes;
-    return add(work, view, note?.onset ?? view.player.time, note ? note.pitch + 3 : 60);
+    const [{ selected }, { time }] = [view, view.player];
+    return addNote(view, () => {
+      const [beside] = existing(view, selected);
+      return beside === undefined ? { onset: time, pitch: 60 } : { beside };
+    });
   });
-  view.addEventListener("mark", () => {
-    const notes = view.selectedNotes;
-    for (const id of Object.keys(actions)) button(id).disabled = !notes.length;
-    part("selection").textContent =
-      notes.length === 1
-        ? `${notes[0].name}, ${notes[0].hand} hand`
-        : notes.length
-          ? `${notes.length} notes`
-          : "Click a note, or use the arrow keys. Shift adds more.";
+  on(input("chord"), "change", () => {
+    const [label, { time }] = [input("chord").value.trim(), view.player];
+    input("chord").value = "";
+    const shown = { edit: "style", "chord-symbols": "true" }; // or it would seem to do nothing
+    return label && view.work.edit(() => [...(input("chords").checked ? [] : [shown]), { edit: "chord", time, label }]);
   });
-  addPointer(work, view);
+  on(view, "mark", () => showSelection(view));
 }

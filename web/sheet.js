@@ -1,106 +1,188 @@
-// The engraved pages, with a cursor and with marks on bars and notes.
+// The score as a column of systems. Only those that have changed are engraved again, the visible ones first.
 
-import { identity } from "./edits.js";
-import { DOUBTFUL } from "./roll.js";
+import * as api from "./api.js";
+import { causeOf, complain } from "./dom.js";
+import { place, rectangle, SheetLine } from "./sheet-line.js";
 
-/** @param {string} kind */
-function rectangle(kind) {
-  const shape = document.createElementNS("http://www.w3.org/2000/svg", "rect");
-  shape.classList.add(kind);
-  return shape;
-}
+/** @typedef {{bars: Bar[], notes: Map<number, Note>, selected: Set<number>, first: number, last: number}} Marks */
 
-/**
- * @param {Element} shape
- * @param {Record<string, number>} box
- */
-function place(shape, box) {
-  for (const [name, value] of Object.entries(box)) shape.setAttribute(name, String(value));
-}
+const REACH = { mouse: 2, touch: 10 }; // pixels from a note head
 
-/**
- * Round a bar's staff lines, each of which is "M x y L x y".
- * @param {Element} measure
- */
-function boxOf(measure) {
-  const lines = [...measure.querySelectorAll(":scope > .staff > path")];
-  const numbers = (/** @type {Element | undefined} */ line) =>
-    (line?.getAttribute("d")?.match(/-?\d+/g) ?? []).map(Number);
-  const [left, top] = numbers(lines[0]);
-  const [, , right, bottom] = numbers(lines.at(-1));
-  return { x: left, y: top - 250, width: right - left, height: bottom - top + 500 };
-}
-
-export class Sheet {
-  /** @type {{measure: Element, shape: Element, box: ReturnType<typeof boxOf>}[]} */
-  #bars = [];
-  /** @type {{head: SVGGraphicsElement, note: Note}[]} */
-  #heads = [];
+/** Says "draw" when a line has been engraved. */
+export class Sheet extends EventTarget {
+  /** While the program has an edit to answer, lines that are out of sight can wait. */
+  isYielding = false;
+  /** @type {SheetLine[]} */
+  #lines = [];
+  #width = 0;
+  #isEngraving = false;
+  /** @type {Marks | undefined} */
+  #marks;
   #cursor = rectangle("cursor");
 
-  /** @param {HTMLElement} holder */
-  constructor(holder) {
-    this.holder = holder;
+  /**
+   * @param {HTMLElement} scroller
+   * @param {HTMLElement} column
+   */
+  constructor(scroller, column) {
+    super();
+    this.scroller = scroller;
+    this.column = column;
+    scroller.addEventListener("scroll", () => this.engrave(), { passive: true });
   }
 
-  /** @param {Engraved} engraved */
-  show({ pages, bars, transcription }) {
-    this.holder.replaceChildren(
-      ...pages.map((svg) => {
-        const page = document.createElement("div");
-        page.append(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
-        return page;
-      }),
-    );
-    this.#bars = [...this.holder.querySelectorAll(".measure")].map((measure, index) => {
-      const [shape, box] = [rectangle("bar-box"), boxOf(measure)];
-      place(shape, box);
-      shape.classList.toggle("doubtful", transcription.doubtful_bars.includes(bars[index]?.number));
-      measure.prepend(shape);
-      return { measure, shape, box };
-    });
-    this.#heads = [...this.holder.querySelectorAll("g.note")].flatMap((head) => {
-      const note = transcription.notes[parseInt(head.id.slice(1))];
-      head.classList.toggle("doubtful", (note?.confidence ?? 1) < DOUBTFUL);
-      return note && head instanceof SVGGraphicsElement ? [{ head, note }] : [];
-    });
+  /** Whether a line in sight waits to be engraved. */
+  get isBehind() {
+    return this.#isEngraving && this.#next().areInSight;
   }
 
-  /** @param {EventTarget | null} target */
-  find(target) {
+  clear() {
+    this.#lines = [];
+    this.column.replaceChildren();
+    this.scroller.scrollTop = 0;
+  }
+
+  /**
+   * @param {Line[]} lines
+   * @param {number} width
+   */
+  show(lines, width) {
+    const old = this.#lines;
+    const digests = new Set(lines.map(({ digest }) => digest));
+    const unchanged = new Map(old.map((each) => [each.line.digest, each]));
+    this.#steadily(() => {
+      this.#lines = lines.map((line, index) => {
+        // A changed line keeps its old picture for the moment, so that nothing blinks.
+        const stale = width === this.#width && old[index] && !digests.has(old[index].line.digest) && old[index];
+        const kept = unchanged.get(line.digest) || stale || new SheetLine(line);
+        unchanged.delete(line.digest);
+        return Object.assign(kept, { line });
+      });
+      const staying = new Set(this.#lines);
+      for (const each of old) if (!staying.has(each)) each.element.remove();
+      let next = this.column.firstElementChild;
+      for (const { element } of this.#lines) {
+        if (element === next) next = element.nextElementSibling;
+        else this.column.insertBefore(element, next);
+      }
+      if (width !== this.#width) this.column.style.setProperty("--spaces", String((this.#width = width)));
+    });
+    this.engrave();
+  }
+
+  /** Lines in sight are asked for together, so that the program engraves one while the browser draws another. */
+  async engrave() {
+    if (this.#isEngraving) return;
+    this.#isEngraving = true;
+    try {
+      for (let next; (next = this.#next()).lines.length && (next.areInSight || !this.isYielding);)
+        await Promise.all(next.lines.map((line) => this.#draw(line)));
+    } catch (error) {
+      complain(error);
+    } finally {
+      this.#isEngraving = false;
+      this.dispatchEvent(new Event("draw"));
+    }
+  }
+
+  /**
+   * The bar and the note that were clicked.
+   * @param {MouseEvent} event
+   */
+  find({ target, clientX, clientY }) {
+    const reach = matchMedia("(pointer: coarse)").matches ? REACH.touch : REACH.mouse;
     const within = (/** @type {Element} */ group) => target instanceof Node && group.contains(target);
+    const line = this.#lines.find(({ element }) => within(element));
+    const id = line?.noteNear(clientX, clientY, reach) ?? NaN;
+    const bar = line?.bars.findIndex(({ measure }) => within(measure)) ?? -1;
     return {
-      bar: this.#bars.findIndex(({ measure }) => within(measure)),
-      note: this.#heads.find(({ head }) => within(head))?.note,
+      bar: line && bar >= 0 ? line.line.first_bar + bar : undefined,
+      id: this.#marks?.notes.has(id) ? id : undefined, // an arrangement writes notes that nobody played
     };
   }
 
-  /**
-   * @param {Set<string>} notes
-   * @param {number} firstBar
-   * @param {number} lastBar
-   */
-  mark(notes, firstBar, lastBar) {
-    for (const { head, note } of this.#heads) head.classList.toggle("selected", notes.has(identity(note)));
-    this.#bars.forEach(({ shape }, bar) => shape.classList.toggle("chosen", bar >= firstBar && bar <= lastBar));
+  /** @param {Marks} marks */
+  mark(marks) {
+    this.#marks = marks;
+    for (const line of this.#lines) line.mark(marks);
   }
 
   /**
-   * Puts the cursor at the last note of the bar that has begun, and brings it into view when the bar changes.
+   * Puts the cursor at the last note of the bar that has begun.
    * @param {number} bar
    * @param {number} time
    */
   moveCursor(bar, time) {
-    if (!this.#bars[bar]) return;
-    const { measure, box } = this.#bars[bar];
-    const begun = this.#heads.filter(
-      ({ head, note }) => note.onset <= time + 0.04 && note.onset > time - 20 && measure.contains(head),
-    );
-    const latest = begun.sort((a, b) => a.note.onset - b.note.onset).at(-1);
+    const line = this.#lineOf(bar);
+    const drawn = line?.bars[bar - line.line.first_bar];
+    if (!line || !drawn) return this.#cursor.remove();
+    const { measure, box } = drawn;
+    const onsetOf = (/** @type {number} */ id) => this.#marks?.notes.get(id)?.onset ?? Infinity;
+    const begun = line.heads.filter(({ head, id }) => onsetOf(id) <= time + 0.04 && measure.contains(head));
+    const latest = begun.sort((a, b) => onsetOf(b.id) - onsetOf(a.id)).at(0);
     place(this.#cursor, { ...box, x: (latest?.head.getBBox().x || box.x + 60) - 60, width: 30 });
-    if (this.#cursor.parentNode === measure) return;
-    measure.append(this.#cursor);
-    const [seen, wanted] = [this.holder.getBoundingClientRect(), measure.getBoundingClientRect()];
-    if (wanted.top < seen.top || wanted.bottom > seen.bottom) this.holder.scrollTop += wanted.top - seen.top - 40;
+    if (this.#cursor.parentNode !== measure) measure.append(this.#cursor);
+  }
+
+  /** @param {number} bar  The sheet scrolls, if it must, to show it. */
+  reveal(bar) {
+    const [seen, wanted] = [this.scroller, this.#lineOf(bar)?.element].map((each) => each?.getBoundingClientRect());
+    if (!seen || !wanted) return;
+    // A line's edges are margin, and one that was just clicked must not move.
+    const slack = wanted.height / 4;
+    if (wanted.top + slack < seen.top || wanted.bottom - slack > seen.bottom)
+      this.scroller.scrollTop += wanted.top - seen.top;
+  }
+
+  /** @param {number} bar */
+  #lineOf(bar) {
+    return this.#lines.findLast(({ line }) => line.first_bar <= bar);
+  }
+
+  /** @param {SheetLine} line */
+  #keyOf(line) {
+    return `${line.line.digest} ${this.#width}`;
+  }
+
+  /** The lines in sight that lack their picture, or else the nearest that does. A hidden sheet can wait. */
+  #next() {
+    const lacking = this.#lines.filter((line) => line.drawn !== this.#keyOf(line));
+    if (!lacking.length || !this.scroller.clientHeight) return { lines: [], areInSight: false };
+    const { scrollTop, clientHeight } = this.scroller;
+    const distance = (/** @type {SheetLine} */ { element: { offsetTop: top, offsetHeight: height } }) =>
+      Math.max(0, scrollTop - top - height, top - scrollTop - clientHeight);
+    const distances = lacking.map(distance);
+    const least = Math.min(...distances);
+    return { lines: lacking.filter((_, index) => distances[index] === least), areInSight: least === 0 };
+  }
+
+  /** @param {SheetLine} line */
+  async #draw(line) {
+    const key = this.#keyOf(line);
+    try {
+      const svg = await api.engrave(line.line.musicxml, this.#width);
+      this.#steadily(() => line.draw(svg));
+    } catch (error) {
+      if (error instanceof api.Unreachable) throw error;
+      line.drawFailure(causeOf(error));
+    }
+    line.drawn = key;
+    if (this.#marks) line.mark(this.#marks);
+    this.dispatchEvent(new Event("draw"));
+  }
+
+  /**
+   * Keeps the music at the top of the view in its place while lines come, go and change their heights.
+   * @param {() => void} change
+   */
+  #steadily(change) {
+    const { scrollTop } = this.scroller;
+    const top = this.#lines.find(({ element }) => element.offsetTop + element.offsetHeight / 2 > scrollTop);
+    const [start, offset] = [top?.line.start ?? 0, (top?.element.offsetTop ?? 0) - scrollTop];
+    change();
+    const after = this.#lines.findLast(({ line }) => line.start <= start + 0.25); // a bar line may move a little
+    if (!scrollTop || !after) return;
+    const wanted = after.element.offsetTop - offset;
+    if (wanted !== this.scroller.scrollTop) this.scroller.scrollTop = wanted;
   }
 }

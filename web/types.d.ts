@@ -1,59 +1,106 @@
-// The parts of earscore's JSON (docs/formats.md) that the page reads, and the page's own records.
+// The parts of earscore's JSON (docs/formats.md) and of its answers that the page reads, and the page's own records.
+// Times are seconds in the source.
 
-interface Note {
+/** All that playing and drawing need. */
+interface Sound {
   onset: number;
   offset: number;
   pitch: number;
   velocity?: number;
   confidence?: number;
-  part?: number;
+  id?: number;
   hand?: "left" | "right";
-  name?: string;
-  position?: string;
-  value?: string;
 }
 
-interface Beat {
-  time: number;
-  downbeat: boolean;
+interface Note extends Sound {
+  id: number;
+  name: string;
+  voice: number;
+  melody?: boolean;
 }
 
 interface Transcription {
   title?: string;
   notes: Note[];
-  pedal: { down: number; up: number; part?: number }[];
-  beats: Beat[];
-  keys: { time: number; fifths: number; mode: string }[];
-  other_readings: { time_signature: string; tempo: number; probability: number }[];
-  doubtful_bars: number[];
+  parts?: { name: string }[];
+  tuning_cents?: number;
+  reference_pitch?: number;
+  style?: Record<string, string>;
+  other_readings?: { time_signature: string; tempo: number }[];
 }
 
 interface Bar {
   number: number;
   start: number;
   end: number;
-  first_beat: number;
   time_signature: string;
-}
-
-/** What the program answers with. */
-interface Engraved {
-  transcription: Transcription;
-  pages: string[];
-  bars: Bar[];
   tempo: number;
+  key: string;
+  doubtful: boolean;
+  shortest: string;
+  swing: string;
+}
+
+/** One system of the score. */
+interface Line {
+  start: number;
+  first_bar: number;
+  bars: number;
+  digest: string;
+  musicxml: string;
+}
+
+/** What the program says of a transcription, so that the page need not work it out. */
+interface Score {
   summary: string;
+  bars: Bar[];
+  /** For each note: start, end, and value in quarters. */
+  written: [number, number, string][];
+  lines: Line[];
+  cursor?: number;
+  added?: number[];
 }
 
-type Options = Record<string, string>;
+/** A correction, which only the program understands. */
+type Edit = { edit: string } & Record<string, unknown>;
 
-/** One state of the work, as it is stored and undone. */
-interface Snapshot {
-  json: string;
-  /** Options that hold for every later change. */
-  style: Options;
-  /** The hints that the metre was last read under. */
-  metre: Options;
-  /** The key of the recording in the store, if there is one. */
-  source?: string;
+interface Explanation {
+  text: string;
+  alternatives: { label: string; edit: Edit }[];
 }
+
+interface Tap {
+  time: number;
+  downbeat: boolean;
+}
+
+/** Seconds, status and two data bytes. */
+type MidiMessage = [number, number, number, number];
+
+/** An entry in the list of pieces. */
+interface Piece {
+  /** When it was begun, in milliseconds since 1970. */
+  id: string;
+  title: string;
+  /** Of its source file. */
+  name: string;
+  /** Set if it was recorded on this page, so that no other copy exists. */
+  take?: "microphone" | "keyboard";
+  /** Until it is written, it has only a source. */
+  isWritten: boolean;
+  /** How many more times loading the page will try to write it. */
+  retries: number;
+  summary?: string;
+}
+
+/** What a recorder tells, several times a second. */
+interface TakeObserver {
+  /** The next stretch of the take. */
+  keep(block: Blob | MidiMessage[]): void;
+  /** `level` is from 0 to 1. */
+  meter(time: number, level: number): void;
+  show(notes: Sound[], time: number): void;
+}
+
+/** Starts to record, and gives the function that stops it. */
+type Recorder = (observer: TakeObserver) => Promise<() => Promise<void>>;

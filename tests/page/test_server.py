@@ -47,9 +47,15 @@ def test_only_the_pages_files_are_served(server, path):
     assert ask(server, "GET", path)[0] == 404
 
 
-def test_no_option_names_a_file(server):
-    status, body = ask(server, "POST", "/api/score?beats=/etc/passwd", b'{"notes": []}')
+def test_no_option_or_edit_names_a_file(server, tmp_path):
+    taps = tmp_path / "taps.txt"
+    taps.write_text("0\n0.5\n1\n1.5\n")
+    work = '{"notes": [{"onset": 0, "offset": 1, "pitch": 60}]}'
+    status, body = ask(server, "POST", f"/api/export/json?beats={taps}", work)
     assert (status, json.loads(body)) == (400, {"error": '"beats" is not an option'})
+    request = json.dumps({"edits": [{"edit": "hints", "beats": str(taps)}], "width": 110})
+    status, body = ask(server, "POST", "/api/score", f"{request}\n{work}")
+    assert (status, "beats" in json.loads(body)["error"]) == (400, True)
 
 
 def test_notes_come_as_they_are_heard_and_no_file_is_left(server, audio):
