@@ -70,8 +70,9 @@ void add_transcribe(CLI::App& app, int& status) {
     const auto arguments = std::make_shared<TranscribeArguments>();
     CLI::App& command = *app.add_subcommand("transcribe", "Write the score of a recording or a MIDI performance");
     command
-        .add_option("input", arguments->inputs,
-                    "Audio, video, MIDI or earscore's JSON; folders of them; or - for standard input")
+        .add_option(
+            "input", arguments->inputs,
+            "Audio, video, MIDI, MusicXML or earscore's JSON; folders of recordings and MIDI; or - for standard input")
         ->required()
         ->type_name("PATH");
     CLI::Option* output = arguments->outputs.add_to(command, Outputs::formats());

@@ -16,7 +16,7 @@ from material import Material, labelled_names, read_rows
 
 BEATS = ["beat_f", "downbeat_f"]
 NOTATION = ["found", "staff", "spelling", "key", "time_signature", "interval_scaled", "value_scaled", "barline_f1"]
-BARS = ["bars_in_time", "recounted"]
+BARS = ["bars_clean", "bars_in_time", "value_scaled", "recounted", "rests"]
 DOUBT = ["wrong_beats_marked", "marks_right", "count_chosen", "count_offered"]
 HEARING = ["onset_f1", "offset_f1", "velocity_f1", "frame_f1", "frame_accuracy"]
 MV2H = ["mv2h_pitch", "mv2h_voice", "mv2h_metre", "mv2h_value", "mv2h_harmony", "mv2h"]
@@ -66,10 +66,11 @@ def hearing(trial: Trial) -> None:
 
 
 def score_one(musicxml: Path, notes: Path) -> Figures:
+    import score_clutter
     import score_notation
 
     figures: Figures = score_notation.score_notation(musicxml, notes)
-    return figures
+    return figures | {"rests": score_clutter.score_clutter(musicxml)["rests"] / 100}
 
 
 def written_figures(out: Path, truth: Path) -> dict[str, Figures]:
@@ -128,9 +129,15 @@ def hinted(trial: Trial) -> None:
 
 
 def pop(trial: Trial) -> None:
+    import score_clutter
+
     truth = trial.material.pop(trial.split)
-    files = list(evaluate(trial.transcribe(sorted(truth.glob("*.mid")), "pop-written", "json"), truth).values())
-    print_table(["POP909", "files", *BEATS], [row_of("Flattened to seconds", files, BEATS)])
+    out = trial.transcribe(sorted(truth.glob("*.mid")), "pop-written", "json,musicxml")
+    files = [
+        figures | {"rests": score_clutter.score_clutter(out / f"{name}.musicxml")["rests"] / 100}
+        for name, figures in evaluate(out, truth).items()
+    ]
+    print_table(["POP909", "files", *BEATS, "rests"], [row_of("Flattened to seconds", files, [*BEATS, "rests"])])
 
 
 def everyday(trial: Trial) -> None:
@@ -139,8 +146,11 @@ def everyday(trial: Trial) -> None:
     index = {row["name"]: row for row in read_rows(folder / "index.tsv")}
     for group in ("amateur", "hymn", "jazz"):
         truth = folder / group
-        out = trial.transcribe(sorted(truth.glob("*.mid")), group, "json")
+        out = trial.transcribe(sorted(truth.glob("*.mid")), group, "json,musicxml")
         files = evaluate(out, truth)
+        if group == "amateur":
+            written = list(written_figures(out, truth).values())
+            print_table(["Everyday playing", "files", *BARS], [row_of("Amateur", written, BARS)])
         counts = {
             name: Count(index[name]["time_signature"], median_tempo(read_beats(truth / f"{name}.beats.tsv")))
             for name in files

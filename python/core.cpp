@@ -97,8 +97,17 @@ void add_outputs(nb::class_<Result>& result, const std::vector<Format>& formats,
                              const std::vector<fs::path>& inputs, bool force, Extra... extra) {
             std::vector<OutputFile> files;
             for (const Target& target :
-                 open_targets(targets_for(paths, formats), inputs, force ? Rerun::replace : Rerun::fail))
-                files.push_back({target.path, bytes_of(self, target.format, extra...)});
+                 open_targets(targets_for(paths, formats), inputs, force ? Rerun::replace : Rerun::fail)) {
+                if constexpr (std::is_same_v<Result, Transcription>) {
+                    std::ranges::move(Outputs(self, extra...).files(target.path, target.format),
+                                      std::back_inserter(files));
+                } else {
+                    files.push_back({target.path, bytes_of(self, target.format, extra...)});
+                }
+            }
+            std::vector<fs::path> all;  // with the players' parts, none of which may be an input either
+            for (const OutputFile& file : files) all.push_back(file.path);
+            open_targets(targets_for(all, formats), inputs, force ? Rerun::replace : Rerun::fail);
             write_files(files, force ? Existing::replace : Existing::keep);
         },
         WithoutGil());

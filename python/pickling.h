@@ -40,6 +40,11 @@ void members(ChordChange& value, const auto& take) {
     take(time, label, locked);
 }
 
+void members(Syllable& value, const auto& take) {
+    auto& [time, text, goes_on] = value;
+    take(time, text, goes_on);
+}
+
 void members(StandingHints& value, const auto& take) {
     auto& [time, shortest, tuplets, split, swing] = value;
     take(time, shortest, tuplets, split, swing);
@@ -60,11 +65,14 @@ void members(ScoreStyle& value, const auto& take) {
 }
 
 void members(Transcription& value, const auto& take) {
-    auto& [title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, hints, style,
-           swing, readings, doubts, tuning, bends, frames] = value;
-    take(title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, hints, style, swing,
-         readings, doubts, tuning, bends, frames);
+    auto& [title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, lyrics, hints,
+           style, swing, readings, doubts, tuning, reference_pitch, bends, frames] = value;
+    take(title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, lyrics, hints, style,
+         swing, readings, doubts, tuning, reference_pitch, bends, frames);
 }
+
+/// The transcription keeps the rest, as its style.
+void members(OutputOptions& value, const auto& take) { take(value.timing); }
 
 void members(AlignedNote& value, const auto& take) {
     auto& [onset, duration, pitch, part, id, played] = value;

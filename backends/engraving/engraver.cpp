@@ -17,29 +17,36 @@ int bars_on(std::string_view page) {
     return bars;
 }
 
-std::vector<std::string> engrave(const std::string& musicxml, bool keep_ids) {
+struct Engraving {
+    PaperSize paper;
+    std::vector<std::string> pages;
+};
+
+Engraving engrave(const std::string& musicxml, bool keep_ids) {
+    Sections sections(musicxml);
+    const PageSetup setup = sections.page_setup();
     std::vector<std::string> pages;
     double scale = 1;
-    for (Sections sections(musicxml); !sections.are_done();) {
+    while (!sections.are_done()) {
         const int before = count(pages);
-        module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(sections.next(), keep_ids, scale,
-                                                                                     pages);
+        module_function<decltype(earscore_engrave)>("engraving", "earscore_engrave")(sections.next(), setup, keep_ids,
+                                                                                     scale, pages);
         std::vector<int> bars;
         for (int page = before; page < count(pages); ++page) bars.push_back(bars_on(pages[page]));
         pages.resize(before + sections.keep_pages(bars));
     }
-    return pages;
+    return {setup.paper, std::move(pages)};
 }
 
-std::string draw_pdf(const std::vector<std::string>& drawings, bool is_music) {
+std::string draw_pdf(const std::vector<std::string>& drawings, std::optional<PaperSize> paper) {
     std::string pdf;
-    module_function<decltype(earscore_draw_pdf)>("engraving", "earscore_draw_pdf")(drawings, is_music, pdf);
+    module_function<decltype(earscore_draw_pdf)>("engraving", "earscore_draw_pdf")(drawings, paper, pdf);
     return pdf;
 }
 
 }  // namespace
 
-std::vector<std::string> to_svg_pages(const std::string& musicxml) { return engrave(musicxml, true); }
+std::vector<std::string> to_svg_pages(const std::string& musicxml) { return engrave(musicxml, true).pages; }
 
 std::string engrave_line(const std::string& musicxml, int width) {
     std::string svg;
@@ -48,14 +55,15 @@ std::string engrave_line(const std::string& musicxml, int width) {
 }
 
 std::string to_svg(const std::string& musicxml) {
-    const std::vector<std::string> pages = engrave(musicxml, false);
+    const auto [paper, pages] = engrave(musicxml, false);
+    const auto [page_width, page_height] = paper;
     const std::size_t height = pages.size() * page_height;
     std::string svg =
         fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>)"
                     "\n"
                     R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}mm" height="{}mm" viewBox="0 0 {} {}">)"
                     R"(<rect width="100%" height="100%" fill="white"/>)",
-                    page_width / 10, height / 10, page_width, height);
+                    page_width / 10.0, static_cast<double>(height) / 10, page_width, height);
     for (std::size_t page = 0; page < pages.size(); ++page) {
         fmt::format_to(std::back_inserter(svg), "\n<svg y=\"{}\" width=\"{}\" height=\"{}\">{}</svg>",
                        page * page_height, page_width, page_height, pages[page]);
@@ -64,10 +72,13 @@ std::string to_svg(const std::string& musicxml) {
     return svg;
 }
 
-std::string to_pdf(const std::string& musicxml) { return draw_pdf(engrave(musicxml, false), true); }
+std::string to_pdf(const std::string& musicxml) {
+    const auto [paper, pages] = engrave(musicxml, false);
+    return draw_pdf(pages, paper);
+}
 
 std::string convert_picture(const std::string& svg, Format format) {
-    if (format != Format::png) return format == Format::pdf ? draw_pdf({svg}, false) : svg;
+    if (format != Format::png) return format == Format::pdf ? draw_pdf({svg}, std::nullopt) : svg;
     std::string png;
     module_function<decltype(earscore_draw_png)>("engraving", "earscore_draw_png")(svg, png);
     return png;

@@ -2,14 +2,24 @@
 
 // The engraving module, which holds Verovio, librsvg and cairo.
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "model/paper.h"
+
 namespace earscore {
 
-inline constexpr int page_width = 2100;  ///< tenths of a millimetre
-inline constexpr int page_height = 2970;
+/// What a score says about its pages.
+struct PageSetup {
+    PaperSize paper = size_of(Paper::a4);
+    double staff_size = PageLayout().staff_size;
+    bool has_line_breaks = false;
+    bool is_own = false;  ///< earscore wrote it, so its head has no more than these:
+    std::string title;
+    std::string composer;
+};
 
 /// Rows of grey shades as a PNG in a data: URI.
 std::string image_uri(std::span<const unsigned char> shades, int columns);
@@ -19,12 +29,13 @@ std::string engrave_line(const std::string& musicxml, int width);
 
 // Its entry points.
 extern "C" {
-/// Adds an SVG document for each A4 page. The music is `scale` times smaller than usual; that is raised if a system
+/// Adds an SVG document for each page. The music is `scale` times smaller than usual; that is raised if a system
 /// would not fit.
-void earscore_engrave(const std::string& musicxml, bool keep_ids, double& scale, std::vector<std::string>& pages);
+void earscore_engrave(const std::string& musicxml, const PageSetup& setup, bool keep_ids, double& scale,
+                      std::vector<std::string>& pages);
 void earscore_engrave_line(const std::string& musicxml, int width, std::string& svg);
-/// A page for each drawing: A4 if it is music, else of the drawing's own size.
-void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf);
+/// A page for each drawing: on `paper` if it is music, else of the drawing's own size.
+void earscore_draw_pdf(const std::vector<std::string>& drawings, std::optional<PaperSize> paper, std::string& pdf);
 void earscore_draw_png(const std::string& drawing, std::string& png);
 void earscore_encode_image(std::span<const unsigned char> shades, int columns, std::string& uri);
 }

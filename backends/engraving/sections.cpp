@@ -1,9 +1,11 @@
 #include "engraving/sections.h"
 
+#include <cmath>
 #include <numeric>
 #include <sstream>
 
 #include "numeric/indices.h"
+#include "text/numbers.h"
 
 namespace earscore {
 
@@ -12,6 +14,17 @@ namespace {
 using Node = pugi::xml_node;
 
 bool is_a_stop(Node sign) { return std::string_view(sign.attribute("type").value()) == "stop"; }
+
+bool is_own(Node score) {
+    return std::string_view(score.first_element_by_path("identification/encoding/software").child_value())
+        .starts_with("earscore");
+}
+
+/// 1 if a sign that reaches over bars begins here, and -1 if it ends.
+int opens(Node sign) {
+    if (sign.empty()) return 0;
+    return is_a_stop(sign) || std::string_view(sign.attribute("type").value()) == "discontinue" ? -1 : 1;
+}
 
 /// "key", "clef2", "octave-shift1".
 std::string numbered_name(Node node) { return std::string(node.name()) + node.attribute("number").value(); }
@@ -33,7 +46,8 @@ void Sections::Part::pass(Node bar) {
 void Sections::Part::restate(Node bar) const {
     const Node changed = bar.child("attributes");
     Node all = bar.prepend_child("attributes");
-    for (const std::string name : {"divisions", "key", "time", "staves", "clef1", "clef2", "transpose"}) {
+    for (const std::string name :
+         {"divisions", "key", "time", "staves", "part-symbol", "clef1", "clef2", "staff-details2", "transpose"}) {
         const auto standing = attributes.find(name);
         const Node own = changed.find_child([&](Node node) { return name == numbered_name(node); });
         if (!own.empty()) {
@@ -50,10 +64,8 @@ void Sections::Part::restate(Node bar) const {
 Sections::Sections(const std::string& musicxml, int notes) : musicxml_(musicxml), notes_a_section_(notes) {
     document_.load_string(musicxml.c_str());
     const Node score = document_.child("score-partwise");
-    // Other programs' scores have slurs, hairpins and repeats, which a cut would break.
-    if (!std::string_view(score.first_element_by_path("identification/encoding/software").child_value())
-             .starts_with("earscore"))
-        return;
+    // Other programs' scores have signs that a cut would break, and a multi-bar rest is one bar on a page.
+    if (!is_own(score) || musicxml.find("<multiple-rest>") != std::string::npos) return;
     for (const Node part : score.children("part")) {
         const auto bars = part.children("measure");
         parts_.push_back({{bars.begin(), bars.end()}});
@@ -65,10 +77,31 @@ Sections::Sections(const std::string& musicxml, int notes) : musicxml_(musicxml)
         for (const Part& part : parts_) {
             for (const Node note : part.bars.at(bar).children("note")) {
                 ++notes_before_.back();
-                for (const Node tie : note.children("tie")) ties_into_.back() += is_a_stop(tie) ? -1 : 1;
+                for (const Node tie : note.children("tie")) ties_into_.back() += opens(tie);
+                for (const Node slur : note.child("notations").children("slur")) ties_into_.back() += opens(slur);
             }
+            for (const Node sign : part.bars[bar])
+                ties_into_.back() += opens(sign.child("direction-type").child("wedge")) + opens(sign.child("ending"));
         }
     }
+}
+
+PageSetup Sections::page_setup() const {
+    const Node score = document_.child("score-partwise");
+    if (!is_own(score)) return {};
+    PageSetup setup{.has_line_breaks = musicxml_.find("<print new-system") != std::string::npos,
+                    .is_own = true,
+                    .title = score.child("work").child_value("work-title"),
+                    .composer = score.child("identification").child_value("creator")};
+    const auto number = [&](const char* path) {
+        return to_number(score.child("defaults").first_element_by_path(path).child_value()).value_or(0);
+    };
+    const double staff_size = number("scaling/millimeters");
+    if (staff_size < 4 || staff_size > 9.5) return setup;
+    setup.staff_size = staff_size;
+    const double height = number("page-layout/page-height") * staff_size / 4;  // in tenths of a millimetre
+    if (std::abs(height - size_of(Paper::letter).height) < 10) setup.paper = size_of(Paper::letter);
+    return setup;
 }
 
 std::string Sections::next() {
@@ -84,7 +117,8 @@ std::string Sections::next() {
     for (const char* name : {"work", "part-list"}) score.append_copy(document_.document_element().child(name));
     if (first_ > 0) {
         score.child("work").child("work-title").text() = "-";  // keeps room for the page's number
-        for (Node entry : score.child("part-list")) entry.remove_child("part-name");
+        for (const Node entry : score.child("part-list").children("score-part"))
+            entry.child("part-name").text() = entry.child_value("part-abbreviation");
     }
     for (const Part& part : parts_) {
         Node copy = score.append_child("part");

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "engraving/engraver.h"
+
 namespace earscore {
 
 /// Cuts earscore's own MusicXML into sections. Each begins on a page that the one before had begun, so no seam shows.
@@ -15,6 +17,8 @@ class Sections {
 public:
     /// A section has about `notes` notes and rests. The text must outlive this.
     explicit Sections(const std::string& musicxml, int notes = 5000);
+
+    PageSetup page_setup() const;
 
     bool are_done() const { return is_done_; }
     /// The next section, as a score of its own.
@@ -37,7 +41,7 @@ private:
     pugi::xml_document document_;
     std::vector<Part> parts_;
     std::vector<int> notes_before_{0};  // each bar, and the end
-    std::vector<int> ties_into_{0};     // likewise
+    std::vector<int> ties_into_{0};     // likewise, with slurs, hairpins and endings
     int first_ = 0;
     bool is_done_ = false;
 };

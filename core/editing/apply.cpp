@@ -1,8 +1,10 @@
 #include <cmath>
 
+#include "earscore/score.h"
 #include "earscore/settings.h"
 #include "editing/bar_lines.h"
 #include "editing/bar_ranges.h"
+#include "editing/decide_melody.h"
 #include "editing/hint_edits.h"
 #include "editing/note_edits.h"
 #include "editing/scale_tempo.h"
@@ -61,6 +63,7 @@ void make_edit(Transcription& transcription, const SetStyle& edit) {
 Transcription apply(Transcription transcription, const Edit& edit, const Models& models) {
     if (const auto* hints = std::get_if<Hints>(&edit)) return complete(std::move(transcription), models, *hints);
     transcription = complete(std::move(transcription), models);
+    if (std::holds_alternative<ToggleMelody>(edit)) decide_melody(transcription, models);
     std::visit(
         [&]<class Kind>(const Kind& own) {
             if constexpr (std::is_same_v<Kind, ForgetHint>) {
@@ -71,6 +74,8 @@ Transcription apply(Transcription transcription, const Edit& edit, const Models&
         },
         edit);
     infer_undecided(transcription, models);
+    if (std::holds_alternative<SetStyle>(edit) || std::holds_alternative<ToggleMelody>(edit))
+        notate(transcription);  // throws if it cannot be printed
     return transcription;
 }
 

@@ -1,14 +1,37 @@
 #include "editing/hint_edits.h"
 
+#include <utility>
+
 #include "earscore/settings.h"
 #include "editing/recount.h"
 #include "editing/tapping.h"
 #include "model/linking.h"
 #include "model/reopening.h"
+#include "model/transposing.h"
+#include "numeric/rounding.h"
 #include "tonality/keys.h"
 
 namespace earscore {
 namespace {
+
+/// Names a recording's notes by another A.
+void name_by(double reference_pitch, Transcription& transcription) {
+    if (!transcription.tuning) return;
+    const double offset =
+        1200 * std::log2(std::exchange(transcription.reference_pitch, reference_pitch) / reference_pitch);
+    const int semitones = nearest((*transcription.tuning + offset) / 100);
+    const double cents = offset - 100 * semitones;
+    *transcription.tuning += cents;
+    for (Bend& bend : transcription.bends) bend.cents = std::clamp(bend.cents + cents, -200.0, 200.0);
+    if (semitones == 0) return;
+    transpose(transcription, plainest_interval(transcription, semitones));
+    std::vector<float>& sounding = transcription.frames.sounding;
+    for (auto row = sounding.begin(); row != sounding.end(); row += piano_keys) {
+        const auto end = row + piano_keys;
+        semitones > 0 ? std::fill(row, std::shift_right(row, end, semitones), 0)
+                      : std::fill(std::shift_left(row, end, -semitones), end, 0);
+    }
+}
 
 void write_for(int program, Transcription& transcription) {
     Performance& performance = transcription.performance;
@@ -85,6 +108,7 @@ Counting apply_hints(Transcription& transcription, const Hints& hints, const Mod
     check_hints(hints);
     check_taps(hints.taps);
     const BeatRange range = beats_of(transcription, hints.bars);
+    if (hints.reference_pitch) name_by(*hints.reference_pitch, transcription);
     if (hints.instrument) write_for(*hints.instrument, transcription);
     if (hints.key) set_keys(transcription, range, {{0, *hints.key, true}});
     if (hints.split) set_standing(transcription, range, &StandingHints::split, hints.split);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "earscore/settings.h"
+#include "editing/decide_melody.h"
 #include "marking/markings.h"
 #include "metre/metre_finder.h"
 #include "metre/swing_feel.h"
@@ -156,6 +158,7 @@ void infer_undecided(Transcription& transcription, const Models& models, const C
     check_size(transcription);
     check_complete(transcription);
     if (lacks_markings(transcription)) decide_markings(transcription);
+    if (styled({}, transcription.style).arrangement != Arrangement::as_played) decide_melody(transcription, models);
 }
 
 }  // namespace earscore

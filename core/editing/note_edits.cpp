@@ -228,6 +228,13 @@ void make_edit(Transcription& transcription, const SetSpelling& edit) {
     }
 }
 
+void make_edit(Transcription& transcription, const ToggleMelody& edit) {
+    const std::vector<int> indices = indices_of(transcription, edit.notes);
+    const bool are_all =
+        std::ranges::all_of(indices, [&](int index) { return transcription.notes[index].melody == true; });
+    for (const int index : indices) transcription.notes[index].melody = !are_all;
+}
+
 void make_edit(Transcription& transcription, const ToggleSpanner& edit) {
     const std::vector<WrittenNote> notes = written_at(transcription, indices_of(transcription, edit.notes));
     const auto [first, last] =

@@ -14,6 +14,7 @@ void make_edit(Transcription& transcription, const SetHand& edit);
 void make_edit(Transcription& transcription, const SetVoice& edit);
 void make_edit(Transcription& transcription, const SetValue& edit);
 void make_edit(Transcription& transcription, const SetSpelling& edit);
+void make_edit(Transcription& transcription, const ToggleMelody& edit);
 void make_edit(Transcription& transcription, const ToggleSpanner& edit);
 
 }  // namespace earscore

@@ -1,11 +1,13 @@
 #include "marking/markings.h"
 
 #include <iterator>
+#include <map>
 
 #include "marking/passes.h"
 #include "model/changes.h"
 #include "numeric/indices.h"
 #include "tonality/harmonic_analysis.h"
+#include "voicing/four_parts.h"
 #include "voicing/voices.h"
 
 namespace earscore {
@@ -52,13 +54,21 @@ void decide_markings(Transcription& transcription) {
         return OpenBars{
             spans, has_none ? std::vector(spans.size(), true) : bars_that_leave(field, transcription, spans, staff)};
     };
+    std::map<int, bool> textures;  // by part
+    const auto is_four_part = [&](int part) {
+        if (!textures.contains(part)) textures[part] = is_in_four_parts(transcription, part);
+        return textures[part];
+    };
     const auto any = [](const OpenBars& bars) { return std::ranges::count(bars.open, true) > 0; };
 
+    const bool is_first_time = transcription.tempi.empty();
+    const bool is_played = std::ranges::all_of(
+        transcription.notes, [](const WrittenNote& note) { return note.undecided.has(NoteField::marks); });
     std::vector<ClefChange> clefs;
     for (const Staff staff : staves_of(transcription.performance)) {
         std::vector<ClefChange> own = those_with(transcription.clefs, &ClefChange::staff, staff);
         if (const OpenBars bars = open_for(NoteField::voice, own.empty(), staff); any(bars)) {
-            decide_voices(transcription, spans, staff);
+            decide_voices(transcription, spans, staff, is_four_part(staff.part));
             own = decide_clefs(transcription, bars, staff, own);
         }
         std::ranges::move(own, std::back_inserter(clefs));
@@ -78,6 +88,9 @@ void decide_markings(Transcription& transcription) {
     if (const OpenBars bars = open_for(NoteField::voice, transcription.chords.empty()); any(bars))
         transcription.chords = decide_chords(transcription, spans, bars.open);
     if (any(open_for(NoteField::fermata, false))) decide_fermatas(transcription, spans);
+    if (is_first_time && is_played && transcription.spanners.empty())
+        transcription.spanners = find_spanners(transcription, spans);
+    if (is_first_time && transcription.repeats.empty()) transcription.repeats = find_repeats(transcription, spans);
     for (WrittenNote& note : transcription.notes) note.undecided.remove(marked_fields);
 }
 

@@ -6,12 +6,12 @@
 
 #include "earscore/error.h"
 #include "inference/beat_features.h"
+#include "inference/returning_passages.h"
 #include "inference/sequence_run.h"
 #include "metre/beat_search.h"
 #include "metre/doubt.h"
 #include "metre/metre_votes.h"
 #include "metre/metrical_level.h"
-#include "metre/returning_passages.h"
 #include "numeric/indices.h"
 #include "numeric/quantile.h"
 

@@ -135,6 +135,13 @@ std::vector<int> parse_tuplets(std::string_view text) {
     return tuplets;
 }
 
+double parse_reference_pitch(std::string_view text) {
+    const auto parts = groups(text, R"((?:a4?=?)?(\d{3})(?:[.,](\d{1,6}))?(?:hz)?)");
+    const double hertz = parts.empty() ? 0 : decimal(parts[1], parts[2]);
+    if (hertz < 300 || hertz > 600) refuse(text, "a pitch of A from 300 to 600 Hz, such as 415");
+    return hertz;
+}
+
 BarRange parse_bars(std::string_view text) {
     const auto parts = groups(text, R"((\d{1,6})(?:(-|\.\.|:|to)(?:(\d{1,6})|end)?)?)");
     if (parts.empty() || (!parts[3].empty() && std::stoi(parts[3]) < std::stoi(parts[1])))

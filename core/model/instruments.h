@@ -23,6 +23,8 @@ struct InstrumentStyle {
 
     /// Pianos have one; the harpsichord is the first program that has not.
     bool has_pedal() const { return program < 6; }
+    bool is_keyboard() const { return staves == 2 && (program < 8 || (program >= 16 && program <= 20)); }
+    bool is_fretted() const { return program >= 24 && program <= 39; }
     bool is_string_section() const { return program == 44 || program == 45 || (program >= 48 && program <= 51); }
     bool is_sung() const { return program >= 52 && program <= 54; }
 };

@@ -10,6 +10,7 @@
 
 #include "earscore/editing.h"
 #include "earscore/error.h"
+#include "earscore/notation_options.h"
 #include "text/ascii.h"
 #include "text/unicode.h"
 
@@ -28,6 +29,12 @@ constexpr std::array<std::string_view, 5> names_of(Clef) { return {"treble", "ba
 constexpr std::array<std::string_view, 3> names_of(Spanner::Kind) { return {"slur", "crescendo", "diminuendo"}; }
 constexpr std::array<std::string_view, 5> names_of(ForgetHint::Kind) {
     return {"key", "shortest", "tuplets", "split", "swing"};
+}
+constexpr std::array<std::string_view, 3> names_of(Arrangement) { return {"as-played", "lead-sheet", "easy"}; }
+constexpr std::array<std::string_view, 2> names_of(Paper) { return {"a4", "letter"}; }
+constexpr std::array<std::string_view, 12> names_of(MarkKind) {
+    return {"pedal",    "dynamics",  "hairpins",  "staccato", "slurs", "repeats",
+            "fermatas", "arpeggios", "ornaments", "lyrics",   "tempo", "chord-symbols"};
 }
 
 std::string name_of(auto value) { return std::string(names_of(value).at(static_cast<std::size_t>(value))); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/style_options.h"
 #include "text/ascii.h"
 #include "text/numbers.h"
 #include "text/unicode.h"
@@ -18,6 +19,11 @@ bool parse_switch(Text text) {
     const std::string word = lower_case(text);
     if (word != "true" && word != "false") throw Error("\"" + std::string(text) + "\" is not true or false");
     return word == "true";
+}
+
+template <int most>
+int parse_up_to(Text text) {
+    return parse_count(text, most);
 }
 
 double parse_share(Text text) {
@@ -54,6 +60,32 @@ constexpr auto options = std::to_array<Option>({
      }},
     {"chord-symbols", "", style_group, "Write chord symbols above the staff",
      set_notation<&NotationOptions::chord_symbols, parse_switch>},
+    {"arrangement", "KIND", style_group, "as-played, lead-sheet, or easy for a second-year pianist",
+     set_notation<&NotationOptions::arrangement, parse_arrangement>},
+    {"transpose", "INTERVAL", style_group, "Semitones, such as -2; or M2, -m3, P5",
+     [](Settings& settings, Text text) { set_transposition(settings.output.notation, text); }},
+    {"transpose-to", "KEY", style_group, "The tonic to begin in: Bb, f#",
+     set_notation<&NotationOptions::transpose_to, parse_tonic>},
+    {"composer", "TEXT", style_group, "Printed under the title", set_notation<&NotationOptions::composer, clean_text>},
+    {"paper", "SIZE", style_group, "A4 (the default) or letter",
+     [](Settings& settings, Text text) { settings.output.notation.layout.paper = parse_paper(text); }},
+    {"staff-size", "MM", style_group, "A staff's height, from 4 to 9.5 (default: 6.4)",
+     [](Settings& settings, Text text) { settings.output.notation.layout.staff_size = parse_staff_size(text); }},
+    {"bars-a-line", "N", style_group, "So many bars on each line (default: as many as fit)",
+     set_notation<&NotationOptions::bars_a_line, parse_up_to<32>>},
+    {"without", "LIST", style_group, "Leave out marks: pedal,dynamics,staccato,slurs,repeats...",
+     set_notation<&NotationOptions::without, parse_mark_kinds>},
+    {"fingering", "", style_group, "Write a keyboard's fingering",
+     set_notation<&NotationOptions::fingering, parse_switch>},
+    {"tablature", "", style_group, "Write tablature under a guitar or a bass",
+     set_notation<&NotationOptions::tablature, parse_switch>},
+    {"tuning", "STRINGS", style_group, "For tablature: \"E2 A2 D3 G3 B3 E4\", DADGAD, drop-d",
+     set_notation<&NotationOptions::tuning, parse_tuning>},
+    {"capo", "FRET", style_group, "For tablature", set_notation<&NotationOptions::capo, parse_up_to<12>>},
+    {"part", "NAME", style_group, "Write only this player's part: a name, or a number from 1",
+     set_notation<&NotationOptions::part, clean_text>},
+    {"parts", "", style_group, "Also write each player's part, as NAME-violin.pdf and so on",
+     set_notation<&NotationOptions::parts, parse_switch>},
     {"time-signature", "3/4", "Hints", "The metre: 3/4, 6/8, C, cut",
      set_hint<&Hints::time_signature, parse_time_signature>},
     {"tempo", "BPM", "Hints", "Roughly, in the signature's beats a minute", set_hint<&Hints::tempo, parse_tempo>},
@@ -71,6 +103,8 @@ constexpr auto options = std::to_array<Option>({
      set_hint<&Hints::instrument, parse_instrument>},
     {"bars", "12-20", "Hints", "The bars in which the other hints hold; 12- is from there on",
      set_hint<&Hints::bars, parse_bars>},
+    {"reference-pitch", "HZ", "Hints", "The A that a recording was tuned to: 415",
+     set_hint<&Hints::reference_pitch, parse_reference_pitch>},
     {"from", "TIME", "Hints", "Start here: 90 or 1:30", set<&TranscribeOptions::from, parse_time>},
     {"to", "TIME", "Hints", "Stop here", set<&TranscribeOptions::to, parse_time>},
     {"sensitivity", "SHARE", "Recordings", "From 0 to 1: higher finds more quiet notes (default: 0.5)",
@@ -125,6 +159,8 @@ void check_hints(const Hints& hints) {
     if (hints.tempo && !(*hints.tempo >= 10 && *hints.tempo <= 500))
         throw Error("the tempo must be from 10 to 500 beats a minute");
     if (hints.key && std::abs(hints.key->fifths) > 7) throw Error("a key has at most seven sharps or flats");
+    if (hints.reference_pitch && !(*hints.reference_pitch >= 300 && *hints.reference_pitch <= 600))
+        throw Error("the reference pitch must be from 300 to 600 Hz");
     if (!hints.bars) return;
     if (hints.instrument) throw Error("an instrument holds for the whole piece, so it cannot be given with \"bars\"");
     if (hints.pickup && hints.bars->first > 1) throw Error("a pickup comes before bar 1, so \"bars\" must begin there");

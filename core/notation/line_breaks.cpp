@@ -62,7 +62,7 @@ std::vector<int> break_into_lines(const Score& score, double width, const std::s
     const std::vector<Bar>& bars = score.parts.front().bars;
     std::vector<double> widths;
     for (int bar = 0; bar < count(bars); ++bar) widths.push_back(width_of(score, bar));
-    const double names = score.parts.size() > 1 || score.parts.front().program != 0 ? name_width : 0;
+    const double names = score.parts.front().shows_name ? name_width : 0;
     std::vector<double> totals(bars.size() + 1, std::numeric_limits<double>::infinity());
     std::vector<int> origins(bars.size() + 1);
     totals[0] = 0;
@@ -90,13 +90,26 @@ std::vector<int> break_into_lines(const Score& score, double width, const std::s
     return breaks;
 }
 
+std::vector<int> even_breaks(const ScorePart& part, int bars) {
+    std::vector<int> breaks{0};
+    int on_the_line = part.bars.front().number == 0 ? -1 : 0;
+    for (int bar = 0; bar < count(part.bars); bar += std::max(1, part.bars[bar].rest_bars)) {
+        if (on_the_line++ != bars || (bars > 2 && bar + 1 == count(part.bars))) continue;
+        breaks.push_back(bar);
+        on_the_line = 1;
+    }
+    breaks.push_back(count(part.bars));
+    return breaks;
+}
+
 Score line_of(const Score& score, int first, int last) {
     Score line;
     for (const ScorePart& part : score.parts) {
         const int from = std::max(0, first - 1);
         ScorePart& own =
             line.parts.emplace_back(ScorePart{part.name, part.program, part.transposition,
-                                              closed_excerpt(part, from, std::min(count(part.bars), last + 1))});
+                                              closed_excerpt(part, from, std::min(count(part.bars), last + 1)),
+                                              part.short_name, part.shows_name, part.tuning, part.capo});
         for (int bar = 0; bar < count(own.bars); ++bar)
             own.bars[bar].before = from + bar == first || from + bar == last ? Break::page : Break::none;
     }

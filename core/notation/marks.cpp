@@ -1,10 +1,12 @@
 #include "notation/marks.h"
 
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "model/changes.h"
 #include "model/harmony.h"
+#include "model/lyrics.h"
 #include "model/names.h"
 #include "model/spanners.h"
 #include "numeric/indices.h"
@@ -98,7 +100,9 @@ void add_hairpins(const MarkedPart& part) {
 void add_chord_symbols(const MarkedPart& part) {
     const Transcription& transcription = part.transcription;
     std::string written;
-    for (auto beat = first_onset(transcription).floor(); beat < part.spans.back().end_beat(); ++beat) {
+    const BarSpan& opening = part.spans.front();
+    for (auto beat = opening.first_beat + (part.part.bars.front().start / opening.beat_length).floor();
+         beat < part.spans.back().end_beat(); ++beat) {
         const Seconds time = transcription.grid.time_at(static_cast<double>(beat) + 0.5);
         const std::string label = in_force(transcription.chords, time).label;
         const std::optional<Harmony> harmony =
@@ -110,6 +114,32 @@ void add_chord_symbols(const MarkedPart& part) {
                     .number = harmony->root - shift};
         if (harmony->bass) symbol.bass = *harmony->bass - shift;
         part.add(beat, symbol);
+    }
+}
+
+void add_lyrics(const MarkedPart& part) {
+    std::map<int, Syllable> sung;  // by note; two syllables on one are joined
+    for (const Syllable& syllable : part.transcription.lyrics) {
+        const std::optional<int> note = note_under(syllable, part.transcription, part.index);
+        if (!note) continue;
+        Syllable& own = sung[*note];
+        own = {0, own.text + (own.text.empty() || own.goes_on ? "" : " ") + syllable.text, syllable.goes_on};
+    }
+    std::map<int, Event*> events;  // likewise
+    for (Bar& bar : part.part.bars) {
+        for (StaffBar& staff : bar.staves) {
+            for (Event& event : staff.voices | std::views::join) {
+                for (const NoteHead& head : event.heads) events.try_emplace(head.note, &event);
+            }
+        }
+    }
+    bool came_on = false;
+    for (const auto& [note, syllable] : sung) {
+        if (!events.contains(note)) continue;
+        Event& event = *events[note];
+        std::tie(event.lyric, event.lyric_goes_on, event.lyric_came_on) =
+            std::tuple(syllable.text, syllable.goes_on, came_on);
+        came_on = syllable.goes_on;
     }
 }
 

@@ -25,6 +25,7 @@ void add_tempo_marks(const MarkedPart& part);
 void add_dynamics(const MarkedPart& part);
 void add_pedal_marks(const MarkedPart& part);
 void add_hairpins(const MarkedPart& part);
+void add_lyrics(const MarkedPart& part);
 void add_chord_symbols(const MarkedPart& part);
 
 }  // namespace earscore

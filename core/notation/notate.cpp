@@ -2,11 +2,18 @@
 
 #include <utility>
 
+#include "arranging/arrange.h"
 #include "earscore/settings.h"
+#include "fingering/piano_fingering.h"
+#include "fingering/tablature.h"
 #include "marking/markings.h"
 #include "model/changes.h"
 #include "model/instruments.h"
+#include "model/lyrics.h"
+#include "notation/leave_out.h"
+#include "notation/line_breaks.h"
 #include "notation/marks.h"
+#include "notation/parts.h"
 #include "notation/repeats.h"
 #include "notation/staff.h"
 #include "numeric/indices.h"
@@ -28,11 +35,21 @@ Fraction pickup_start(const Transcription& transcription, const std::vector<BarS
     return quarters_at(spans, tuplets ? first.floor() : first);
 }
 
-ScorePart write_part(const Transcription& transcription, const std::vector<BarSpan>& spans, int index) {
+/// The bars of the piece as it was played, which its arrangements share.
+struct Frame {
+    std::vector<BarSpan> spans;
+    int first_number = 1;
+    Fraction start;
+};
+
+ScorePart write_part(const Transcription& transcription, const Frame& frame, int index) {
+    const std::vector<BarSpan>& spans = frame.spans;
     const Part& player = transcription.performance.parts[index];
     const InstrumentStyle style = style_of(player.program);
     ScorePart part{player.name.empty() ? std::string(style.name) : player.name, player.program, style.transposition};
-    int number = first_bar_number(transcription, spans);
+    part.short_name = short_name_of(part.name);
+    part.shows_name = transcription.performance.parts.size() > 1 || (player.program != 0 && part.name != tune_name);
+    int number = frame.first_number;
     for (const BarSpan& span : spans) {
         Key key = key_at(transcription.keys, time_in(span, transcription.grid));
         const int fifths = transposition_in(key, style.transposition).fifths;
@@ -42,7 +59,7 @@ ScorePart write_part(const Transcription& transcription, const std::vector<BarSp
                              .key = key,
                              .enharmonic = fifths != style.transposition.fifths});
     }
-    part.bars.front().start = pickup_start(transcription, spans);
+    part.bars.front().start = frame.start;
     for (int staff = 0; staff < style.staves; ++staff)
         write_staff(transcription, spans, {index, static_cast<Hand>(staff)}, part);
     return part;
@@ -66,38 +83,89 @@ Fraction swing_ratio(const Transcription& transcription) {
     return phase < light ? 2 : phase < triplet ? Fraction(3, 2) : phase < hard ? 2 : 3;
 }
 
-Score write_score(const Transcription& transcription, const NotationOptions& options) {
-    const std::vector<BarSpan> spans = bars_of(transcription);
-    Score score{.title = transcription.title};
+/// Under each guitar and bass; or if there is none, under the one staff of a solo.
+void add_tablatures(Score& score, const NotationOptions& options) {
+    const std::vector guitar{40, 45, 50, 55, 59, 64};
+    const std::vector bass{28, 33, 38, 43};
+    bool has_any = false;
+    for (ScorePart& part : score.parts) {
+        const InstrumentStyle style = style_of(part.program);
+        if (style.staves > 1 || (!style.is_fretted() && score.parts.size() > 1)) continue;
+        const bool is_low = style.is_fretted() && style.clef == Clef::bass;
+        // A tuning is for the instruments that have so many strings, if there are several.
+        const std::vector<int>& usual = is_low ? bass : guitar;
+        const bool is_retuned =
+            !options.tuning.empty() && (score.parts.size() == 1 || (options.tuning.size() < guitar.size()) == is_low);
+        add_tablature(part, is_retuned ? options.tuning : usual, is_low && score.parts.size() > 1 ? 0 : options.capo);
+        has_any = true;
+    }
+    if (!has_any)
+        throw Error("tablature needs a guitar or a bass; to write the piece for one, give it as the instrument");
+}
+
+Score write_score(const Transcription& transcription, const Frame& frame, const NotationOptions& options) {
+    const std::vector<BarSpan>& spans = frame.spans;
+    Score score{.title = transcription.title, .composer = options.composer, .layout = options.layout};
     if (std::ranges::any_of(
             spans, [&](const BarSpan& bar) { return swings_at(transcription, time_in(bar, transcription.grid)); }))
         score.swing = swing_ratio(transcription);
+    for (const WrittenNote& note : transcription.notes) score.note_ids.push_back(note.id);
+    const std::optional<int> singer = singing_part(transcription);
     for (int index = 0; index < count(transcription.performance.parts); ++index) {
         const MarkedPart part{transcription, spans, index,
-                              score.parts.emplace_back(write_part(transcription, spans, index))};
+                              score.parts.emplace_back(write_part(transcription, frame, index))};
         if (index == 0) add_tempo_marks(part);
         if (index == 0 && options.chord_symbols) add_chord_symbols(part);
+        if (index == singer) add_lyrics(part);
         add_dynamics(part);
-        add_hairpins(part);
+        if (options.arrangement != Arrangement::lead_sheet) add_hairpins(part);
         if (style_of(part.part.program).has_pedal()) add_pedal_marks(part);
+        if (options.fingering && style_of(part.part.program).is_keyboard()) add_fingering(part.part);
     }
+    leave_out(options.without, score);
+    if (options.tablature) add_tablatures(score, options);
+    return score;
+}
+
+Score write_under(const Transcription& transcription, NotationOptions options) {
+    check_complete(transcription);
+    Frame frame{bars_of(transcription)};
+    frame.first_number = first_bar_number(transcription, frame.spans);
+    frame.start = pickup_start(transcription, frame.spans);
+    options.chord_symbols |= options.arrangement == Arrangement::lead_sheet && has_harmony(transcription);
+    std::optional<Transcription> own;
+    if (lacks_markings(transcription)) decide_markings(own.emplace(transcription));
+    if (rewrites_notes(options)) {
+        own = arrange(own ? *own : transcription, options);
+        decide_markings(*own);
+    }
+    Score score = write_score(own ? *own : transcription, frame, options);
+    if (!options.part.empty()) keep_only_part(score, part_index(score, options.part));
     return score;
 }
 
 }  // namespace
 
 Score notate_as_played(const Transcription& transcription, const NotationOptions& given) {
-    check_complete(transcription);
-    const NotationOptions options = styled(given, transcription.style);
-    if (!lacks_markings(transcription)) return write_score(transcription, options);
-    Transcription marked = transcription;
-    decide_markings(marked);
-    return write_score(marked, options);
+    return write_under(transcription, styled(given, transcription.style));
 }
 
-Score notate(const Transcription& transcription, const NotationOptions& options) {
-    Score score = notate_as_played(transcription, options);
-    fold_repeats(score, transcription);
+Score notate(const Transcription& transcription, const NotationOptions& given) {
+    if (is_complete(transcription) && lacks_markings(transcription)) {
+        Transcription marked = transcription;
+        decide_markings(marked);
+        return notate(marked, given);
+    }
+    const NotationOptions options = styled(given, transcription.style);
+    Score score = write_under(transcription, options);
+    if (std::ranges::count(options.without, MarkKind::repeats) == 0) fold_repeats(score, transcription);
+    if (!options.part.empty()) join_silent_bars(score.parts.front());
+    if (options.bars_a_line == 0) return score;
+    for (const int bar : even_breaks(score.parts.front(), options.bars_a_line)) {
+        for (ScorePart& part : score.parts) {
+            if (bar > 0 && bar < count(part.bars)) part.bars[bar].before = Break::line;
+        }
+    }
     return score;
 }
 

@@ -1,6 +1,7 @@
 #include "notation/repeats.h"
 
 #include <algorithm>
+#include <span>
 
 #include "notation/excerpts.h"
 #include "numeric/indices.h"
@@ -11,7 +12,7 @@ namespace {
 
 bool have_same_notes(const Event& a, const Event& b) {
     const auto is_same = [](const NoteHead& one, const NoteHead& other) {
-        return one.pitch == other.pitch && one.tied_on == other.tied_on;
+        return one.pitch == other.pitch && one.tied_on == other.tied_on && one.tied_back == other.tied_back;
     };
     return a.onset == b.onset && a.duration == b.duration && std::ranges::equal(a.heads, b.heads, is_same) &&
            std::ranges::equal(a.graces, b.graces, is_same);
@@ -31,9 +32,24 @@ bool have_same_notes(const Score& score, int one, int other) {
     });
 }
 
+std::optional<Mark> last_dynamic_in(std::span<const Bar> bars) {
+    std::optional<Mark> last;
+    for (const Bar& bar : bars) {
+        for (const Mark& mark : bar.marks) last = mark.kind == Mark::Kind::dynamic ? mark : last;
+    }
+    return last;
+}
+
+/// What follows a repeat goes on as loudly as the second playing ended.
+void carry_on(const std::optional<Mark>& dynamic, Bar& bar) {
+    if (dynamic && std::ranges::count(bar.marks, Mark::Kind::dynamic, &Mark::kind) == 0)
+        bar.marks.insert(bar.marks.begin(), {.kind = dynamic->kind, .text = dynamic->text});
+}
+
 void fold(ScorePart& part, int first, int again, int alike) {
     const int length = again - first;
     std::vector<Bar> after = closed_excerpt(part, again + alike, count(part.bars));
+    const std::optional<Mark> last_dynamic = last_dynamic_in(std::span(part.bars).subspan(again, alike));
     part.bars = closed_excerpt(part, 0, again);
     part.bars[first].repeat_begins = first > 0;
     part.bars.back().repeat_ends = true;
@@ -41,6 +57,7 @@ void fold(ScorePart& part, int first, int again, int alike) {
         part.bars[first + bar].ending = 1;
         after[bar - alike].ending = 2;
     }
+    if (!after.empty()) carry_on(last_dynamic, after.front());
     std::ranges::move(after, std::back_inserter(part.bars));
 }
 

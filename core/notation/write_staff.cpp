@@ -1,4 +1,5 @@
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "model/changes.h"
@@ -41,8 +42,21 @@ void add_stems(Voice& events, int voice, const std::vector<const StaffChord*>& c
     }
 }
 
-/// A later voice shows a rest only where it shares a beat with one of its notes; the first hides one that
-/// would stand alone above the others.
+/// Whether some voice has a note at every moment of a rest.
+bool sounds_throughout(const StaffBar& bar, const Event& rest) {
+    for (Fraction now = rest.onset; now < rest.onset + rest.duration;) {
+        auto events = bar.voices | std::views::join;
+        const auto note = std::ranges::find_if(events, [&](const Event& event) {
+            return !event.heads.empty() && event.onset <= now && now < event.onset + event.duration;
+        });
+        if (note == events.end()) return false;
+        now = note->onset + note->duration;
+    }
+    return true;
+}
+
+/// Among several voices, a rest is shown where it shares a beat with one of its voice's notes. The first voice also
+/// shows those that no other voice takes over from.
 void hide_rests(StaffBar& bar, Fraction beat_length) {
     if (bar.voices.size() < 2) return;
     for (int index = 0; index < count(bar.voices); ++index) {
@@ -53,7 +67,13 @@ void hide_rests(StaffBar& bar, Fraction beat_length) {
             const Fraction end = rest.onset + rest.duration;
             const bool leads_to_note =
                 i + 1 < count(voice) && !voice[i + 1].heads.empty() && !(end / beat_length).is_whole();
-            rest.hidden = index == 0 ? rest.value == 0 : !leads_to_note;
+            const auto is_struck_then = [&](const Event& event) {
+                return event.onset == rest.onset && !event.heads.empty();
+            };
+            const bool is_covered =
+                std::ranges::any_of(bar.voices | std::views::join, is_struck_then) || (i > 0 && voice[i - 1].hidden);
+            rest.hidden = index == 0 ? rest.value == 0 || (is_covered && !leads_to_note && sounds_throughout(bar, rest))
+                                     : !leads_to_note;
         }
     }
 }

@@ -10,20 +10,66 @@
 #include "numeric/indices.h"
 #include "quantising/line.h"
 #include "quantising/sequenced_lengths.h"
+#include "tune.h"
 
 namespace earscore {
 namespace {
 
 // In nats, chosen on ASAP's validation split.
-constexpr double second_voice_cost = 1.0;  // for two values in one chord
-constexpr double rest_cost = 0.15;         // for an end at which nothing begins
-constexpr double reach_weight = 0.4;
+const double second_voice_cost = TUNE("SV", 1.0);  // for two values in one chord
+const double overlap_cost = TUNE("OV", 0);         // for an end after the next onset, which needs another voice
+const double figure_share = TUNE("FS", 0.5);       // of a belief, that comes from the other playings of a figure
+const double held_rest_cost = TUNE("HR", 0);       // for each beat of a rest in which the note still sounds
+const double rest_cost = TUNE("RC", 0.15);         // for an end at which nothing begins
+const double reach_weight = TUNE("RW", 0.4);
 constexpr double fussy_rest_cost = 3;       // for a tiny rest, or one after an ornament
 constexpr double cut_trill_cost = 10;       // for each beat by which a trill would outlast its value
 constexpr double least_considered = 0.005;  // belief in a value
 constexpr double least_value_belief = 1e-4;
 constexpr double least_reach_belief = 1e-3;
 constexpr double forbidden = -1000;
+
+/// In the value head's classes, and then in the reach head's.
+using Beliefs = std::array<float, note_heads::value.size + note_heads::reach.size>;
+
+/// An engraver writes a figure the same way each time, however it was touched. So a note's beliefs are drawn towards
+/// those of the notes that stand as it does: on the same place of a bar, between the same steps, and at the same height
+/// in a chord as thick.
+std::map<int, Beliefs> beliefs_by_figure(const Line& line, const std::map<Fraction, std::vector<int>>& chords) {
+    using Figure = std::tuple<Fraction, Fraction, Fraction, Fraction, int, int, bool>;
+    const Classes both{note_heads::value.first, static_cast<int>(Beliefs().size())};
+    std::map<Figure, std::vector<int>> playings;
+    const std::vector<BarSpan> bars = chords.empty()
+                                          ? std::vector<BarSpan>()
+                                          : bars_between(line.grid, chords.begin()->first, chords.rbegin()->first + 1);
+    for (auto chord = chords.begin(); chord != chords.end(); ++chord) {
+        const auto step_after = [&](auto from) {
+            return from == chords.end() || std::next(from) == chords.end() ? Fraction()
+                                                                           : std::next(from)->first - from->first;
+        };
+        const Fraction place = chord->first - bars[bar_at(bars, chord->first)].first_beat;
+        const auto next = std::next(chord);
+        for (int height = 0; height < count(chord->second); ++height) {
+            const bool rises = next != chords.end() && line.note(next->second.front()).pitch >
+                                                           line.note(chord->second.front()).pitch + TUNE("LEAP", 4);
+            playings[{place, chord == chords.begin() ? Fraction() : step_after(std::prev(chord)), step_after(chord),
+                      step_after(next), count(chord->second), height, rises}]
+                .push_back(chord->second[height]);
+        }
+    }
+    std::map<int, Beliefs> beliefs;
+    for (const auto& [figure, notes] : playings) {
+        Beliefs mean{};
+        for (const int note : notes)
+            std::ranges::transform(mean, line.reading.of(note, both), mean.begin(),
+                                   [&](float sum, float own) { return sum + own / static_cast<float>(notes.size()); });
+        for (const int note : notes)
+            std::ranges::transform(
+                line.reading.of(note, both), mean, beliefs[note].begin(),
+                [](float own, float usual) { return std::lerp(own, usual, static_cast<float>(figure_share)); });
+    }
+    return beliefs;
+}
 
 class ValueChooser {
 public:
@@ -35,6 +81,7 @@ public:
             admit(rhythms[note].onset);
             if (!line.is_open(note, NoteField::value)) admit(rhythms[note].onset + rhythms[note].value);
         }
+        beliefs_ = beliefs_by_figure(line, chords_);
     }
 
     void choose(std::vector<NoteRhythm>& rhythms) {
@@ -105,9 +152,7 @@ private:
             if (fits(end) && std::ranges::count(ends, end, &End::position) == 0) add(end, 0);
         };
         for (int value = 0; value < count(note_values); ++value) {
-            const auto believes = [&](int note) {
-                return line_.reading.of(note, note_heads::value)[value] > least_considered;
-            };
+            const auto believes = [&](int note) { return beliefs_.at(note)[value] > least_considered; };
             if (std::ranges::any_of(notes, believes)) add_new(onset + note_values.at(value));
         }
         add_new(onset.floor() + 1);
@@ -129,14 +174,22 @@ private:
 
     void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
         const std::optional<Fraction> restrike = restrike_of(note, onset);
+        const auto next = chords_.upper_bound(onset);
+        const double released = line_.grid.position_at(line_.note(note).offset);
         const double least_end = least_ends_[note] > 0 ? line_.grid.position_at(least_ends_[note]) : onset.to_double();
         for (int i = 0; i < count(ends); ++i) {
             const End& end = ends[i];
             double score =
-                std::log(line_.reading.of(note, note_heads::value)[end.value] + least_value_belief) +
-                reach_weight * std::log(line_.reading.of(note, note_heads::reach)[end.reach] + least_reach_belief);
+                std::log(beliefs_.at(note)[end.value] + least_value_belief) +
+                reach_weight * std::log(beliefs_.at(note)[note_heads::value.size + end.reach] + least_reach_belief);
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_tiny_value(onset, end.position) ? fussy_rest_cost : rest_cost;
+            if (next != chords_.end() && end.position > next->first) score -= overlap_cost;
+            if (end.reach == 0 && next != chords_.end() && end.position < next->first)
+                score -= held_rest_cost *
+                         std::clamp((released - end.position.to_double()) / (next->first - end.position).to_double() +
+                                        TUNE("HO", 0),
+                                    0.0, 1.0);
             score -= cut_trill_cost * std::max(0.0, least_end - end.position.to_double());
             scores[i] = static_cast<float>(restrike && end.position > *restrike ? forbidden : score);
         }
@@ -173,6 +226,7 @@ private:
     const Line& line_;
     const std::vector<Seconds>& least_ends_;
     std::map<Fraction, std::vector<int>> chords_;
+    std::map<int, Beliefs> beliefs_;                  // by note
     std::map<int, std::set<Fraction>> strikes_;       // by pitch
     std::map<std::int64_t, std::int64_t> divisions_;  // by beat
 };

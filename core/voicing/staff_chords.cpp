@@ -9,13 +9,13 @@
 namespace earscore {
 namespace {
 
-constexpr Seconds doubling = 0.03;  // two strikes of a key that are nearer than this are one note, doubled
+constexpr Seconds doubling = 0.06;  // two strikes of a key that are nearer than this are one note, doubled
 
 constexpr Seconds least_roll = 0.08;  // from the first note of a chord to its last, for an arpeggio sign
 
 // A staccato is played for less than both of these, where the value would last a while.
 constexpr Seconds longest_staccato = 0.2;
-constexpr double staccato_share = 0.4;
+constexpr double staccato_share = 0.33;
 constexpr Seconds shortest_staccato_value = 0.22;
 
 StaffChord::Claim claim_of(const WrittenNote& note) {

@@ -56,9 +56,37 @@ void orient(std::span<StaffChord> passage) {
     }
 }
 
+/// The top note of each chord apart from the rest.
+std::vector<StaffChord> split_in_two(const std::vector<StaffChord>& chords) {
+    std::vector<StaffChord> split;
+    for (const StaffChord& chord : chords) {
+        split.push_back(chord);
+        if (chord.heads.size() < 2) continue;
+        split.back().heads = {chord.heads.back()};
+        split.push_back(chord);
+        split.back().heads.pop_back();
+    }
+    return split;
+}
+
+/// Each chord is the first voice's if it is the higher of those that sound when it is struck.
+void follow_two_lines(std::vector<StaffChord>& chords) {
+    constexpr int lookout = 8;  // chords
+    for (int index = 0; index < count(chords); ++index) {
+        StaffChord& chord = chords[index];
+        chord.voice = 0;
+        for (int other = std::max(0, index - lookout); other < std::min(count(chords), index + lookout); ++other) {
+            if (other == index || chords[other].onset > chord.onset || chords[other].end <= chord.onset) continue;
+            const bool is_held = chords[other].onset < chord.onset;
+            if (is_held ? chords[other].voice == 0 : height(chords[other]) > height(chord)) chord.voice = 1;
+        }
+    }
+}
+
 /// The voices that the chords would have if none were decided.
-void propose_voices(std::vector<StaffChord>& chords, const std::vector<BarSpan>& bars) {
+void propose_voices(std::vector<StaffChord>& chords, const std::vector<BarSpan>& bars, bool two_lines) {
     deal_out(chords);
+    if (two_lines) return follow_two_lines(chords);
     std::array<const StaffChord*, voices_a_staff> latest{};
     for (auto first = chords.begin(); first != chords.end();) {
         auto last = first + 1;
@@ -118,7 +146,7 @@ private:
 
 }  // namespace
 
-void decide_voices(Transcription& transcription, const std::vector<BarSpan>& bars, Staff staff) {
+void decide_voices(Transcription& transcription, const std::vector<BarSpan>& bars, Staff staff, bool two_lines) {
     std::vector<WrittenNote>& notes = transcription.notes;
     const auto is_open = [&](const NoteHead& head) { return notes[head.note].undecided.has(NoteField::voice); };
     const auto give = [&](const StaffChord& chord, int voice) {
@@ -127,7 +155,8 @@ void decide_voices(Transcription& transcription, const std::vector<BarSpan>& bar
         }
     };
     std::vector<StaffChord> chords = gather_chords(transcription, bars, staff, Voices::together);
-    propose_voices(chords, bars);
+    if (two_lines) chords = split_in_two(chords);
+    propose_voices(chords, bars, two_lines);
     for (const StaffChord& chord : chords) {
         const auto decided = std::ranges::find_if(chord.heads, [&](const NoteHead& head) {
             return !is_open(head) && !notes[head.note].locked.has(NoteField::voice);

@@ -65,6 +65,11 @@ struct SetSpelling {
     std::optional<int> spelling;  ///< the default is each note's next enharmonic one
 };
 
+/// Makes notes the tune's; or if they all are, takes them out of it.
+struct ToggleMelody {
+    NoteIdList notes;
+};
+
 /// From the first of the notes to the last. If that spanner is there, it is removed.
 struct ToggleSpanner {
     Spanner::Kind kind = Spanner::Kind::slur;
@@ -113,9 +118,9 @@ struct SetStyle {
     ScoreStyle style;
 };
 
-using Edit =
-    std::variant<AddNote, AddThird, DeleteNotes, MoveNotes, SetHand, SetVoice, SetValue, SetSpelling, ToggleSpanner,
-                 SetChord, Hints, ForgetHint, ScaleTempo, MoveBarLines, ToggleRepeat, SetTitle, SetStyle>;
+using Edit = std::variant<AddNote, AddThird, DeleteNotes, MoveNotes, SetHand, SetVoice, SetValue, SetSpelling,
+                          ToggleMelody, ToggleSpanner, SetChord, Hints, ForgetHint, ScaleTempo, MoveBarLines,
+                          ToggleRepeat, SetTitle, SetStyle>;
 
 /// Makes the edit, and infers again only what it touches. The transcription is completed first, if it needs that.
 /// Throws `Error` if the edit names a note or bar that is not there, or cannot be written.

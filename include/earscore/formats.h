@@ -27,7 +27,7 @@ enum class NoteIds { without, with };
 std::string to_musicxml(const Score& score, NoteIds ids = NoteIds::without);
 /// Compressed MusicXML.
 std::string to_mxl(const std::string& musicxml);
-/// A4 pages.
+/// Pages of the size that earscore's MusicXML names; for any other, A4.
 std::string to_pdf(const std::string& musicxml);
 /// The same pages, one below the other.
 std::string to_svg(const std::string& musicxml);
@@ -60,6 +60,11 @@ std::string to_piano_roll(const Transcription& transcription);
 /// One of earscore's SVG pictures as `svg`, `pdf` or `png`.
 std::string convert_picture(const std::string& svg, Format format);
 
+struct OutputFile {
+    std::filesystem::path path;
+    std::string bytes;
+};
+
 struct OutputOptions {
     NotationOptions notation;
     MidiTiming timing = MidiTiming::performed;
@@ -72,15 +77,19 @@ public:
 
     /// The transcription must outlive this.
     explicit Outputs(const Transcription& transcription, OutputOptions options = {})
-        : transcription_(transcription), options_(options) {}
+        : transcription_(transcription), options_(std::move(options)) {}
 
     std::string bytes(Format format);
+    /// That file; and if the options ask for `parts` and the format is a score's, one for each player beside it, such
+    /// as NAME-violin.pdf.
+    std::vector<OutputFile> files(const std::filesystem::path& path, Format format);
     /// "G major, 3/4, 116 beats a minute, 16 bars".
     std::string summary();
 
 private:
     const Score& score();
     const std::string& musicxml();
+    std::string midi() const;
 
     const Transcription& transcription_;
     OutputOptions options_;
@@ -95,11 +104,6 @@ Transcription from_json(std::string_view text);
 /// A row a tap: its time in seconds, and perhaps a label that marks downbeats.
 std::vector<Tap> parse_taps(std::string_view text);
 std::vector<Tap> read_taps(const std::filesystem::path& path);
-
-struct OutputFile {
-    std::filesystem::path path;
-    std::string bytes;
-};
 
 enum class Existing { keep, replace };
 

@@ -36,6 +36,7 @@ struct Hints {
     std::optional<bool> swing;                ///< whether long-short pairs are written as even eighths
     /// Where the hints hold, in the score as it is without them. Taps hold in their own stretch.
     std::optional<BarRange> bars;
+    std::optional<double> reference_pitch;  ///< Hz, of the A that a recording's instruments were tuned to
 
     bool moves_beats() const { return time_signature || tempo || pickup || !taps.empty(); }
 };
@@ -58,6 +59,8 @@ std::vector<int> parse_tuplets(std::string_view text);
 Seconds parse_time(std::string_view text);
 /// "C4", "Bb2", or a MIDI number.
 int parse_pitch(std::string_view text);
+/// "415", "442 Hz": from 300 to 600.
+double parse_reference_pitch(std::string_view text);
 /// "12-20", "12", or "12-" for "from here on".
 BarRange parse_bars(std::string_view text);
 /// "on", "off".

@@ -9,6 +9,7 @@
 #include "earscore/fraction.h"
 #include "earscore/key.h"
 #include "earscore/metre.h"
+#include "earscore/notation_options.h"
 #include "earscore/transcription.h"
 
 namespace earscore {
@@ -17,21 +18,16 @@ enum class Stem { free, up, down };
 enum class Beam { begin, through, end, forward_hook, backward_hook };
 enum class Accidental { none, required, courtesy };
 
-/// From written to sounding pitch.
-struct Transposition {
-    int semitones = 0;
-    int fifths = 0;
-
-    bool operator==(const Transposition&) const = default;
-};
-
 struct NoteHead {
     int pitch = 60;  ///< as written
     int spelling = 0;
-    int note = 0;  ///< index into the transcription's notes
+    int note = 0;  ///< index into the transcription's notes, or into those of its arrangement
     bool tied_back = false;
     bool tied_on = false;
     Accidental accidental = Accidental::none;
+    int finger = 0;  ///< 1 is the thumb; 0 is none shown
+    int string = 0;  ///< in tablature: 1 is the highest; 0 if no string has the note
+    int fret = 0;    ///< from the capo
 
     bool operator==(const NoteHead&) const = default;
 };
@@ -72,6 +68,9 @@ struct Event {
     Stem stem = Stem::free;
     std::vector<Beam> beams;
     Articulation articulation;
+    std::string lyric;
+    bool lyric_goes_on = false;  ///< to the word's next syllable
+    bool lyric_came_on = false;
 
     bool operator==(const Event&) const = default;
 };
@@ -113,7 +112,8 @@ struct Bar {
     Break before = Break::none;
     bool repeat_begins = false;
     bool repeat_ends = false;
-    int ending = 0;  ///< 1 or 2 under the bracket of a first or second ending
+    int rest_bars = 0;  ///< so many silent bars from this one on are printed as one
+    int ending = 0;     ///< 1 or 2 under the bracket of a first or second ending
 
     bool operator==(const Bar&) const = default;
 };
@@ -123,6 +123,10 @@ struct ScorePart {
     int program = 0;
     Transposition transposition;
     std::vector<Bar> bars;
+    std::string short_name;
+    bool shows_name = true;
+    std::vector<int> tuning;  ///< if it has any, its last staff is tablature for strings of these pitches
+    int capo = 0;
 
     bool operator==(const ScorePart&) const = default;
 };
@@ -131,12 +135,11 @@ struct Score {
     std::string title;
     std::vector<ScorePart> parts;
     std::optional<Fraction> swing = std::nullopt;  ///< how many times as long the first of two eighths is played
+    std::string composer;
+    PageLayout layout;
+    std::vector<NoteId> note_ids;  ///< by `NoteHead::note`; those that an arrangement has added are no played note's
 
     bool operator==(const Score&) const = default;
-};
-
-struct NotationOptions {
-    bool chord_symbols = false;
 };
 
 /// Writes a transcription down, under these options and then its own style. Throws `Error` unless it is complete.

@@ -50,6 +50,13 @@ struct ChordChange {
     bool operator==(const ChordChange&) const = default;
 };
 
+/// It is written under the note that is struck at its time.
+struct Syllable {
+    Seconds time = 0;
+    std::string text;      ///< UTF-8
+    bool goes_on = false;  ///< the word does
+};
+
 /// The bars from `from` up to `to` are played again straight away, and are written once.
 struct Repeat {
     Seconds from = 0;

@@ -60,13 +60,15 @@ struct Transcription {
     std::vector<DynamicMark> dynamics;
     std::vector<ClefChange> clefs;
     std::vector<Repeat> repeats;
+    std::vector<Syllable> lyrics;
     std::vector<StandingHints> hints;
 
     ScoreStyle style;
     bool swing = false;  ///< pairs of eighths were played long and short, and are written even
     std::vector<Reading> other_readings;
     std::vector<int> doubtful_beats;  ///< indices into the grid
-    std::optional<double> tuning;     ///< of a recording: cents above A = 440 Hz
+    std::optional<double> tuning;     ///< of a recording: cents above the reference pitch
+    double reference_pitch = 440;     ///< Hz, of the A that a recording's notes are named by
     std::vector<Bend> bends;          ///< of a recording, on request
     Frames frames;                    ///< likewise; not kept in the JSON
 };

@@ -3,6 +3,7 @@
 // How a played note is written.
 
 #include <initializer_list>
+#include <optional>
 
 #include "earscore/fraction.h"
 #include "earscore/performance.h"
@@ -81,8 +82,9 @@ struct WrittenNote {
     int spelling = 0;  ///< see key.h
     NoteRhythm rhythm;
     bool fermata = false;
-    NoteFields locked;     ///< set by the user, and never inferred again
-    NoteFields undecided;  ///< left for `complete` to infer
+    std::optional<bool> melody;  ///< whether it is the tune's: decided once, when an arrangement first needs that
+    NoteFields locked;           ///< set by the user, and never inferred again
+    NoteFields undecided;        ///< left for `complete` to infer
 
     Fraction end() const { return rhythm.onset + rhythm.value; }
     /// Has these fields inferred again, but for those that are locked.

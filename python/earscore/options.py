@@ -34,7 +34,22 @@ class Options(TypedDict, total=False):
     pitch_bends: bool
     title: str
     quantize: bool
+    reference_pitch: float
     chord_symbols: bool
+    arrangement: str  # "as-played", "lead-sheet" or "easy"
+    transpose: int | str
+    transpose_to: str
+    composer: str
+    paper: str
+    staff_size: float
+    bars_a_line: int
+    without: str | Iterable[str]
+    fingering: bool
+    tablature: bool
+    tuning: str | Iterable[str]
+    capo: int
+    part: str | int
+    parts: bool  # `save` also writes each player's part
     frames: bool  # keep a recording's probabilities and spectrogram
     model: PathLike  # a folder of networks
     threads: int  # the default is one for each core

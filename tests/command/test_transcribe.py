@@ -145,7 +145,9 @@ def test_json_is_redone_with_other_hints_and_keeps_edits(transcribed, midi, tmp_
 
 def test_json_of_format_1_opens_whole(transcribed):
     stored = ROOT / "tests/command/format-1.json"
-    assert transcribed(stored) == json.loads(stored.read_text())
+    before, now = json.loads(stored.read_text()), transcribed(stored)
+    now["notes"] = [{key: note[key] for key in note.keys() - {"id", "voice"}} for note in now["notes"]]
+    assert {key: now[key] for key in before} == before
 
 
 @pytest.mark.parametrize("source", ["midi", "audio"])

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "inference/note_reading.h"
+#include "inference/returning_passages.h"
 #include "metre/beat_tracking.h"
 #include "metre/metrical_level.h"
-#include "metre/returning_passages.h"
 #include "metre/swing_feel.h"
 #include "metre/true_grid.h"
 #include "numeric/indices.h"

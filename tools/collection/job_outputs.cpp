@@ -14,7 +14,11 @@ namespace fs = std::filesystem;
 
 JobOutputs::JobOutputs(const Job& job, const std::string& recipe)
     : job_(job), recipe_(digest_of(recipe + title_of(job.input))), input_(job.input) {
-    for (const Target& target : job.targets) outputs_.push_back({target});
+    add(job.targets);
+}
+
+void JobOutputs::add(const std::vector<Target>& targets) {
+    for (const Target& target : targets) outputs_.push_back({target});
 }
 
 JobOutputs::Standing JobOutputs::standing_of(Output& output, Record& record) {
@@ -89,7 +93,9 @@ std::vector<Target> JobOutputs::publish(std::vector<OutputFile> files) {
         const Record record(file.path);
         record.attach(making_of(file, input_.stamp().text, record));
     }
-    return job_.targets;
+    std::vector<Target> targets;
+    for (const Output& output : outputs_) targets.push_back(output.target);
+    return targets;
 }
 
 std::vector<Target> JobOutputs::publish_recorded(std::vector<OutputFile> files) {

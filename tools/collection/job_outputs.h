@@ -11,6 +11,8 @@ public:
     /// The job must outlive this, and its input must not have been read yet.
     JobOutputs(const Job& job, const std::string& recipe);
 
+    void add(const std::vector<Target>& targets);
+
     std::vector<Target> due();
 
     /// Writes those of the files that are still due, and returns them. While they were made, another worker may have

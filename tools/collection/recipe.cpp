@@ -44,9 +44,9 @@ private:
     void add(Tap tap) { add_all(tap.time, tap.downbeat); }
 
     void add(const Hints& hints) {
-        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars] =
-            hints;
-        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars);
+        const auto& [time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars,
+                     reference] = hints;
+        add_all(time_signature, tempo, pickup, taps, key, shortest, tuplets, split, instrument, swing, bars, reference);
     }
 
     void add(const HearingOptions& options) {
@@ -62,8 +62,10 @@ private:
     }
 
     void add(const NotationOptions& options) {
-        const auto& [chord_symbols] = options;
-        add_all(chord_symbols);
+        const auto& [chord_symbols, arrangement, tonic, semitones, fifths, composer, layout, bars_a_line, without,
+                     fingering, tablature, tuning, capo, part, parts] = options;
+        add_all(chord_symbols, arrangement, tonic, semitones, fifths, composer, layout.paper, layout.staff_size,
+                bars_a_line, without, fingering, tablature, tuning, capo, part, parts);
     }
 
     void add(const Settings& settings) {

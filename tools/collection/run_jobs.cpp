@@ -29,10 +29,12 @@ std::vector<OutputFile> make_outputs(const Job& job, const std::vector<Target>& 
     const Transcription transcription = transcribe(job.input, models, settings.transcribe);
     Outputs outputs(transcription, settings.output);
     std::vector<OutputFile> files;
-    for (const Target& target : targets) files.push_back({target.path, outputs.bytes(target.format)});
+    for (const Target& target : targets)
+        std::ranges::move(outputs.files(target.path, target.format), std::back_inserter(files));
     if (const double cents = transcription.tuning.value_or(0); std::abs(cents) > doubtful_tuning)
         outcome.remarks.push_back(
-            fmt::format("tuned {:+.0f} cents from A = 440 Hz, so the score may be a semitone out", cents));
+            fmt::format("tuned {:+.0f} cents from A = {:g} Hz, so the score may be a semitone out", cents,
+                        transcription.reference_pitch));
     outcome.message = outputs.summary();
     return files;
 }
@@ -47,8 +49,16 @@ Outcome carry_out(const Job& job, const Models& models, Settings& settings, std:
     open_targets(job.targets, inputs, job.rerun);
     JobOutputs outputs(job, recipe);
     Outcome outcome;
-    if (const std::vector<Target> due = outputs.due(); !due.empty())
-        outcome.outputs = outputs.publish(make_outputs(job, due, models, settings, outcome));
+    if (const std::vector<Target> due = outputs.due(); !due.empty()) {
+        std::vector<OutputFile> files = make_outputs(job, due, models, settings, outcome);
+        // Only now is it known which players there are, and so which parts.
+        std::vector<std::filesystem::path> parts;
+        for (const OutputFile& file : files) {
+            if (std::ranges::count(due, file.path, &Target::path) == 0) parts.push_back(file.path);
+        }
+        if (!parts.empty()) outputs.add(open_targets(targets_for(parts, Outputs::formats()), inputs, job.rerun));
+        outcome.outputs = outputs.publish(std::move(files));
+    }
     if (outcome.outputs.empty()) outcome = {Outcome::skipped, "done before"};
     outputs.explain_kept(outcome);
     return outcome;

@@ -18,6 +18,32 @@ double share_right(const Lengths& lengths, double scale) {
     return static_cast<double>(right) / count(lengths);
 }
 
+/// Of the true bars, the shares that are in time, and that need no correction. The pairs are in the order of the true
+/// score. A bar that opens with no note joins the one before.
+std::pair<double, double> bar_shares(const std::vector<NotePair>& pairs, double scale) {
+    std::vector<bool> in_time{true};
+    std::vector<bool> clean{true};
+    for (int i = 1; i < count(pairs); ++i) {
+        const auto [truth, written] = pairs[i - 1];
+        const double step = *pairs[i].truth->score_onset - *truth->score_onset;
+        const bool is_in_time =
+            std::abs(step - scale * (*pairs[i].written->score_onset - *written->score_onset)) < same;
+        const bool is_as_written = truth->on_downbeat == written->on_downbeat &&
+                                   (!truth->hand || truth->hand == written->hand) &&
+                                   (!truth->spelling || truth->spelling == written->spelling) &&
+                                   std::abs(truth->score_duration - scale * written->score_duration) < same;
+        in_time.back() = in_time.back() && is_in_time;
+        clean.back() = clean.back() && is_in_time && is_as_written;
+        if (!pairs[i].truth->on_downbeat || step < same) continue;
+        in_time.push_back(true);
+        clean.push_back(true);
+    }
+    const auto share = [](const std::vector<bool>& bars) {
+        return static_cast<double>(std::ranges::count(bars, true)) / count(bars);
+    };
+    return {share(in_time), share(clean)};
+}
+
 }  // namespace
 
 void add_label_figures(const std::vector<NotePair>& pairs, std::vector<Figure>& figures) {
@@ -58,12 +84,15 @@ void add_rhythm_figures(std::vector<NotePair> pairs, std::vector<Figure>& figure
             return (!in_truth || pair.truth->on_downbeat) && (!as_written || pair.written->on_downbeat);
         });
     };
+    const auto [in_time, clean] = bar_shares(pairs, scale);
     figures.insert(
         figures.end(),
         {{"interval", share_right(intervals, 1)},
          {"interval_scaled", share_right(intervals, scale)},
          {"value", share_right(values, 1)},
          {"value_scaled", share_right(values, scale)},
+         {"bars_in_time", in_time},
+         {"bars_clean", clean},
          {"barline_f1",
           Retrieval::of(on_downbeats(true, true), on_downbeats(true, false), on_downbeats(false, true)).f1}});
 }

@@ -67,7 +67,8 @@ std::string to_mirex(const Transcription& transcription) {
             // Half a semitone would be read back as the next pitch.
             const double exact = pitch + (transcription.bends.empty() ? std::clamp(cents, -49.0, 49.0) : cents) / 100;
             if (roll[row][pitch])
-                fmt::format_to(std::back_inserter(text), "\t{:.2f}", 440 * std::exp2((exact - 69) / 12));
+                fmt::format_to(std::back_inserter(text), "\t{:.2f}",
+                               transcription.reference_pitch * std::exp2((exact - 69) / 12));
         }
         text += '\n';
     }

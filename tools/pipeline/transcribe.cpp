@@ -11,6 +11,7 @@
 #include "model/changes.h"
 #include "model/regrid.h"
 #include "model/reopening.h"
+#include "musicxml/score_import.h"
 #include "numeric/indices.h"
 #include "pipeline/hear_file.h"
 #include "pipeline/input_kind.h"
@@ -29,7 +30,7 @@ Transcription read_midi_file(const std::filesystem::path& path, const Transcribe
     MidiContents midi = read_midi(bytes);
     if (midi.damaged && options.remark)
         options.remark("a track is damaged or cut off; the notes before that were transcribed");
-    Transcription transcription{.performance = std::move(midi.performance)};
+    Transcription transcription{.performance = std::move(midi.performance), .lyrics = std::move(midi.lyrics)};
     const Performance& performance = transcription.performance;
     if (performance.notes.empty() || !midi.grid || !notes_follow(*midi.grid, performance)) return transcription;
     if (keys_fit(midi.keys, performance)) transcription.keys = midi.keys;
@@ -73,15 +74,15 @@ void cut(Transcription& transcription, Seconds from, Seconds to) {
 Transcription transcribe(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
     const Input input(path);
     const InputKind kind = kind_of(input.path());
-    if (kind == InputKind::musicxml)
-        throw Error("not audio, video, MIDI or earscore's JSON; a score can be given to `align`");
     // Compiling a network takes as long as running it, so the last one is made ready meanwhile. If that fails, its
     // first use fails too, and reports it.
     const bool has_a_spare_core = kind == InputKind::midi && thread_count(options.hearing.threads) > 1;
     [[maybe_unused]] const auto loading =
         std::async(has_a_spare_core ? std::launch::async : std::launch::deferred, [&] { models.notes().load(); });
     std::optional<ClaimedGrid> claimed;
-    Transcription transcription = kind == InputKind::json   ? from_json(read_file(input.path()))
+    Transcription transcription = kind == InputKind::json ? from_json(read_file(input.path()))
+                                  : kind == InputKind::musicxml
+                                      ? transcription_of(read_musicxml(read_file(input.path())))
                                   : kind == InputKind::midi ? read_midi_file(input.path(), options, claimed)
                                                             : hear_file(input.path(), models, options);
     transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "earscore/settings.h"
 #include "earscore/transcribe.h"
 #include "editing/bar_ranges.h"
 #include "json/edit_reader.h"
@@ -101,9 +102,9 @@ std::set<int> former_breaks(const Json& asked, const BeatGrid& grid, const std::
 }
 
 /// An index changes whenever an earlier note is added, and every later line with it.
-void name_heads_by_id(Score& score, const Transcription& piece) {
+void name_heads_by_id(Score& score, const std::vector<NoteId>& ids) {
     for (ScorePart& part : score.parts) {
-        for (Bar& bar : part.bars) for_each_head(bar, [&](NoteHead& head) { head.note = piece.notes[head.note].id; });
+        for (Bar& bar : part.bars) for_each_head(bar, [&](NoteHead& head) { head.note = ids[head.note]; });
     }
 }
 
@@ -144,13 +145,15 @@ std::string ScoreDesk::answer(std::string_view request) {
     const Score score = notate_as_played(piece);
     view["summary"] = summary_of(piece);
     view["bars"] = describe_bars(piece, spans);
-    const std::vector<int> breaks =
-        break_into_lines(score, number_in(asked, "width", 40, 400, 110), former_breaks(asked, piece.grid, spans));
+    const int bars_a_line = styled({}, piece.style).bars_a_line;
+    const std::vector<int> breaks = bars_a_line > 0 ? even_breaks(score.parts.front(), bars_a_line)
+                                                    : break_into_lines(score, number_in(asked, "width", 40, 400, 110),
+                                                                       former_breaks(asked, piece.grid, spans));
     const std::set<std::string> had = asked.value("have", std::set<std::string>());
     for (int i = 1; i < count(breaks); ++i) {
         const int first = breaks[i - 1];
         Score own = line_of(score, first, breaks[i]);
-        name_heads_by_id(own, piece);
+        name_heads_by_id(own, score.note_ids);
         const auto known = last->lines.find(first);
         const Line& line = *(next->lines[first] = known != last->lines.end() && known->second->score == own
                                                       ? known->second

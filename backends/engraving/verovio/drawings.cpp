@@ -15,7 +15,6 @@ namespace {
 using Surface = std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)>;
 
 constexpr double points_a_unit = 72 / 254.0;
-constexpr RsvgRectangle sheet{0, 0, page_width* points_a_unit, page_height* points_a_unit};
 
 cairo_status_t append(void* file, const unsigned char* bytes, unsigned size) {
     static_cast<std::string*>(file)->append(reinterpret_cast<const char*>(bytes), size);
@@ -64,14 +63,16 @@ std::string for_librsvg(std::string page) {
 
 }  // namespace
 
-void earscore_draw_pdf(const std::vector<std::string>& drawings, bool is_music, std::string& pdf) {
+void earscore_draw_pdf(const std::vector<std::string>& drawings, std::optional<PaperSize> paper, std::string& pdf) {
     const Surface surface(cairo_pdf_surface_create_for_stream(append, &pdf, 1, 1), cairo_surface_destroy);
     cairo_pdf_surface_set_metadata(surface.get(), CAIRO_PDF_METADATA_CREATOR, "earscore");
     cairo_pdf_surface_set_metadata(surface.get(), CAIRO_PDF_METADATA_CREATE_DATE,
                                    "");  // the same score, the same bytes
     for (const std::string& svg : drawings) {
-        const Drawing drawing(is_music ? for_librsvg(svg) : svg);
-        const RsvgRectangle page = is_music ? sheet : drawing.own_size();
+        const Drawing drawing(paper ? for_librsvg(svg) : svg);
+        const RsvgRectangle page =
+            paper ? RsvgRectangle{0, 0, paper->width * points_a_unit, paper->height * points_a_unit}
+                  : drawing.own_size();
         cairo_pdf_surface_set_size(surface.get(), page.width, page.height);
         drawing.paint(surface, page);
         cairo_surface_show_page(surface.get());

@@ -16,7 +16,8 @@
 namespace earscore {
 namespace {
 
-constexpr int text_width = units_a_tenth * (page_width - left_margin - other_margins);
+constexpr int composer_size = 340;
+constexpr int composer_drop = 520;  // below the title
 
 /// Lines are added upward, into the margin, so there is room for more only if they are smaller.
 struct TitleStyle {
@@ -36,11 +37,12 @@ std::string_view head_of(std::string_view page) {
 /// Text grows with the page for as long as the margin that it stands in does.
 double text_scale(double scale) { return std::min(scale, 1.0 * widest_margin / other_margins); }
 
-void set_head(std::string& page, const std::vector<std::string>& lines, int size, int baseline, double scale) {
-    const double middle =
-        units_a_tenth *
-        (scale * page_width - std::min(scale * left_margin, 1.0 * widest_margin) - text_scale(scale) * other_margins) /
-        2;
+void set_head(std::string& page, const std::vector<std::string>& lines, int size, int baseline, const PageSetup& setup,
+              double scale, const std::string& composer = "") {
+    const double middle = units_a_tenth *
+                          (scale * setup.paper.width - std::min(scale * left_margin, 1.0 * widest_margin) -
+                           text_scale(scale) * other_margins) /
+                          2;
     const double height = size * text_scale(scale);
     pugi::xml_document head;
     for (std::size_t line = 0; line < lines.size(); ++line) {
@@ -52,6 +54,14 @@ void set_head(std::string& page, const std::vector<std::string>& lines, int size
         text.append_attribute("font-size") = fmt::format("{:.0f}px", height).c_str();
         text.text() = std::string(trimmed(lines[line], " ")).c_str();
     }
+    if (!composer.empty()) {
+        pugi::xml_node text = head.append_child("text");
+        text.append_attribute("x") = static_cast<int>(2 * middle);
+        text.append_attribute("y") = baseline + static_cast<int>(composer_drop * text_scale(scale));
+        text.append_attribute("text-anchor") = "end";
+        text.append_attribute("font-size") = fmt::format("{:.0f}px", composer_size * text_scale(scale)).c_str();
+        text.text() = composer.c_str();
+    }
     std::ostringstream markup;
     head.save(markup, "", pugi::format_raw | pugi::format_no_declaration);
     if (const std::string_view old = head_of(page); !old.empty())
@@ -60,12 +70,12 @@ void set_head(std::string& page, const std::vector<std::string>& lines, int size
 
 }  // namespace
 
-void fit_title(std::string& page, double scale) {
+void fit_title(std::string& page, const PageSetup& setup, double scale) {
     pugi::xml_document head;
     head.load_string(std::string(head_of(page)).c_str());
-    const pugi::xpath_node_set words = head.select_nodes("//tspan/text()");
-    if (words.size() != 1) return;  // another program's score, with a head of its own design
-    const std::string title = clean_text(std::string_view(words[0].node().value()).substr(0, most_measured_bytes));
+    if (!setup.is_own) return;  // another program's score has a head of its own design
+    const std::string title = clean_text(std::string_view(setup.title).substr(0, most_measured_bytes));
+    const int text_width = units_a_tenth * (setup.paper.width - left_margin - other_margins);
     const int baseline = head.select_node("//@y").attribute().as_int();
     for (const auto& [size, most_lines] : title_styles) {
         std::vector<std::string> lines = title.size() <= surely_fitting_bytes
@@ -76,12 +86,12 @@ void fit_title(std::string& page, double scale) {
             lines.resize(most_lines);
             lines.back() += "…";
         }
-        return set_head(page, lines, size, baseline, scale);
+        return set_head(page, lines, size, baseline, setup, scale, setup.composer);
     }
 }
 
-void number_page(std::string& page, std::size_t number, double scale) {
-    set_head(page, {fmt::format("– {} –", number)}, 288, 195, scale);
+void number_page(std::string& page, std::size_t number, const PageSetup& setup, double scale) {
+    set_head(page, {fmt::format("– {} –", number)}, 288, 195, setup, scale);
 }
 
 }  // namespace earscore

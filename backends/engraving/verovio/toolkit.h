@@ -3,7 +3,9 @@
 #include <clocale>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace earscore {
 
@@ -20,24 +22,19 @@ private:
     locale_t before_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
 };
 
-/// A score in Verovio. There is one at a time, since Verovio does not promise that two can be worked on at once.
+/// Verovio, with its fonts read. The ids in what it draws depend on what it has drawn before.
 class Toolkit {
 public:
-    /// Lays the score out, under options in JSON. Throws `Error` if it cannot.
-    Toolkit(const std::string& musicxml, const std::string& options);
-    Toolkit(const Toolkit&) = delete;
-    Toolkit& operator=(const Toolkit&) = delete;
-    ~Toolkit();
+    /// Throws `Error` if the fonts cannot be read.
+    Toolkit();
 
-    int pages() const;
-    /// From 1.
-    std::string draw(int page) const;
+    /// Lays a score out under options in JSON, and draws its pages; or `only` one, counted from 1.
+    /// Verovio does not promise that two can be worked on at once, so calls take turns.
+    std::vector<std::string> engrave(const std::string& musicxml, const std::string& options,
+                                     std::optional<int> only = {});
 
 private:
-    std::unique_lock<std::mutex> turn_;
-    DecimalPoints points_;
-    void* verovio_;
-    bool is_large_ = false;
+    std::unique_ptr<void, void (*)(void*)> verovio_;
 };
 
 }  // namespace earscore

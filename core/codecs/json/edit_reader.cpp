@@ -96,6 +96,7 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
     {"value", " notes quarters ",
      [](const Json& json) -> Edit { return SetValue{notes_in(json), fraction_named(text_in(json, "quarters"))}; }},
     {"spell", " notes name ", read_spelling},
+    {"melody", " notes ", [](const Json& json) -> Edit { return ToggleMelody{notes_in(json)}; }},
     {"spanner", " notes kind ",
      [](const Json& json) -> Edit {
          return ToggleSpanner{named<Spanner::Kind>(text_in(json, "kind")), notes_in(json)};

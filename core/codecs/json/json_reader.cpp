@@ -48,6 +48,7 @@ void read_note(const Json& item, const Json& file, Transcription& transcription)
         note.rhythm.role = named<Role>(item.value("role", "principal"));
         note.rhythm.ornament = named<Ornament>(item.value("ornament", "none"));
     }
+    if (item.contains("melody")) note.melody = item["melody"].get<bool>();
     note.fermata = item.value("fermata", false);
     // A file that has no dynamics was saved before its marks were decided, or before they were kept.
     if (file.contains("dynamics")) note.undecided.remove({fermata, marks});
@@ -88,6 +89,12 @@ void read_marks(const Json& json, Transcription& transcription) {
     });
     for (const Json& item : sorted_list(json, "repeats", "from"))
         transcription.repeats.push_back({seconds_in(item, "from"), seconds_in(item, "to")});
+    for (const Json& item : sorted_list(json, "lyrics", "time")) {
+        const std::string text = clean_text(item.at("text").get<std::string>());
+        const bool goes_on = text.ends_with('-');
+        transcription.lyrics.push_back(
+            {seconds_in(item, "time"), text.substr(0, text.size() - (goes_on ? 1 : 0)), goes_on});
+    }
     for (const Json& item : json.value("spanners", Json::array()))
         transcription.spanners.push_back(
             {named<Spanner::Kind>(item.at("kind").get<std::string>()), item.at("first"), item.at("last")});
@@ -156,6 +163,7 @@ Transcription read_transcription(const Json& json) {
     Transcription transcription{.title = clean_text(json.value("title", "")), .swing = json.value("swing", false)};
     Performance& performance = transcription.performance;
     if (json.contains("tuning_cents")) transcription.tuning = number_in(json, "tuning_cents", -100, 100);
+    transcription.reference_pitch = number_in(json, "reference_pitch", 300, 600, transcription.reference_pitch);
     if (!json.value("parts", Json::array()).empty()) performance.parts.clear();
     for (const Json& item : json.value("parts", Json::array())) {
         performance.parts.push_back({whole_number_in(item, "program", 0, 127), clean_text(item.value("name", ""))});

@@ -32,6 +32,7 @@ void add_written(const Note& played, const WrittenNote& note, std::string& text)
     if (note.rhythm.role != Role::principal || (note.locked.has(role) && note.undecided.has(onset)))
         add(role, "role", name_of(note.rhythm.role));
     if (note.rhythm.ornament != Ornament::none) add(role, "ornament", name_of(note.rhythm.ornament));
+    if (note.melody) text += *note.melody ? R"(,"melody":true)" : R"(,"melody":false)";
     if (note.fermata) text += R"(,"fermata":true)";
     if (note.locked.empty()) return;
     Json locks = Json::array();
@@ -115,6 +116,9 @@ void add_marks(const Transcription& transcription, Json& json) {
     add("clefs", transcription.clefs);
     for (const Repeat& repeat : transcription.repeats)
         json["repeats"].push_back({{"from", to_microseconds(repeat.from)}, {"to", to_microseconds(repeat.to)}});
+    for (const Syllable& syllable : transcription.lyrics)
+        json["lyrics"].push_back({{"time", to_microseconds(syllable.time)},
+                                  {"text", clean_text(syllable.text) + (syllable.goes_on ? "-" : "")}});
     for (const Spanner& spanner : transcription.spanners)
         json["spanners"].push_back({{"kind", name_of(spanner.kind)}, {"first", spanner.first}, {"last", spanner.last}});
 }
@@ -138,6 +142,8 @@ void add_options(const Transcription& transcription, Json& json) {
 std::string write_json(const Transcription& transcription, bool with_record) {
     Json head{{"format", transcription_format}, {"title", clean_text(transcription.title)}};
     if (transcription.tuning) head["tuning_cents"] = std::round(*transcription.tuning * 10) / 10;
+    if (transcription.reference_pitch != Transcription().reference_pitch)
+        head["reference_pitch"] = transcription.reference_pitch;
     head["swing"] = transcription.swing;
     add_options(transcription, head);
     for (const Part& part : transcription.performance.parts) head["parts"].push_back(json_of(part));

@@ -58,7 +58,7 @@ std::string text_of(std::string_view bytes) {
             if (byte < 0xA0) text += byte < ' ' || byte > '~' ? ' ' : static_cast<char>(byte);
         }
     }
-    return std::string(trimmed(text, " "));
+    return text;
 }
 
 class TrackReader {
@@ -126,7 +126,9 @@ private:
                 add(MidiEvent::key, fifths, data.byte());
         } else if (type == 0x03 || type == 0x04) {
             std::string& name = (type == 0x03 ? midi_.track_names : midi_.instrument_names).back();
-            if (name.empty()) name = text_of(data.take(data.left()));
+            if (name.empty()) name = trimmed(text_of(data.take(data.left())), " ");
+        } else if (type == 0x01 || type == 0x05) {
+            midi_.texts.push_back({now_.tick, now_.track, type == 0x05, text_of(data.take(data.left()))});
         } else if (type == 0x21 && data.left() >= 1) {
             set_port(data.byte());
         } else if (type == 0x09) {

@@ -28,12 +28,21 @@ struct MidiEvent {
     int second = 0;  ///< velocity, the controller's value, denominator, or 1 for minor
 };
 
+/// A lyric event, or a text event, which is how karaoke files hold their lyrics.
+struct MidiText {
+    std::int64_t tick = 0;
+    int track = 0;
+    bool is_lyric = false;
+    std::string text;  ///< UTF-8, with its spaces, and a space for a line break
+};
+
 struct MidiEvents {
     int division = 0;               ///< as in the header: ticks a quarter, or SMPTE's if the top bit is set
     std::vector<MidiEvent> events;  ///< in order of time; the last is at the file's end
     /// UTF-8, and empty for none. The one track of type 0 has the piece's name, which does not count.
     std::vector<std::string> track_names;
     std::vector<std::string> instrument_names;  ///< one for each track, likewise
+    std::vector<MidiText> texts;                ///< track by track
     bool damaged = false;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "midi/midi_layers.h"
+#include "midi/midi_lyrics.h"
 #include "midi/midi_roster.h"
 
 namespace earscore {
@@ -146,6 +147,7 @@ MidiContents read_midi(std::string_view file) {
     if (contents.hands.size() != contents.performance.notes.size()) contents.hands.clear();
     if (!roster.parts().empty()) contents.performance.parts = roster.parts();
     contents.performance.pedal = collect_pedal(ensemble, map);
+    contents.lyrics = lyrics_of(midi.texts, [&](std::int64_t tick) { return map.time_at(tick); });
     const auto sets_time = [](const MidiEvent& event) {
         return event.kind == MidiEvent::tempo || event.kind == MidiEvent::signature;
     };

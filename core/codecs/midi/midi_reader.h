@@ -17,7 +17,8 @@ struct MidiContents {
     bool states_pickup = false;   ///< by a short first bar; `grid` then has the next bar's signature there
     std::vector<KeyChange> keys;  ///< likewise
     std::vector<Hand> hands;      ///< if the tracks are named for them, as earscore's are
-    bool damaged = false;         ///< a track broke off; the notes before that are here
+    std::vector<Syllable> lyrics;
+    bool damaged = false;  ///< a track broke off; the notes before that are here
 };
 
 /// Whether a file that starts with these bytes is a Standard MIDI File, plain or in a RIFF wrapper.

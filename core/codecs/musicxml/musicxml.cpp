@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "earscore/formats.h"
+#include "musicxml/musicxml_header.h"
 #include "musicxml/musicxml_notes.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
@@ -39,6 +40,11 @@ public:
         write_left_bar_line(measure, index);
         write_attributes(measure, bar, index > 0 ? &part_.bars[index - 1] : nullptr);
         write_marks(measure, bar);
+        if (bar.number <= 1 && index == 0 && part_.capo > 0) {
+            XmlElement direction = measure.add("direction").with("placement", "above");
+            direction.add("direction-type").add("words", fmt::format("Capo {}", part_.capo));
+            direction.add("staff", 2);
+        }
         // A sound holds only for its own part, and the words stand above the first.
         if (&part_ != &score_.parts.front()) {
             for (const Mark& mark : score_.parts.front().bars.at(index).marks) {
@@ -110,6 +116,24 @@ private:
         if (clef == Clef::treble_octave_down) element.add("clef-octave-change", -1);
     }
 
+    bool is_tablature(int staff) const { return !part_.tuning.empty() && staff == 1; }
+
+    void write_tablature(XmlElement attributes, int staff) const {
+        XmlElement clef = attributes.add("clef").with("number", staff + 1);
+        clef.add("sign", "TAB");
+        clef.add("line", 5);
+        XmlElement details = attributes.add("staff-details").with("number", staff + 1);
+        details.add("staff-lines", count(part_.tuning));
+        for (int line = 1; const int pitch : part_.tuning) {
+            const int spelling = nearest_spelling(pitch, 1);
+            XmlElement string = details.add("staff-tuning").with("line", line++);
+            string.add("tuning-step", std::string(1, letter_of(spelling)));
+            if (alteration_of(spelling) != 0) string.add("tuning-alter", alteration_of(spelling));
+            string.add("tuning-octave", octave_of(pitch, spelling));
+        }
+        if (part_.capo > 0) details.add("capo", part_.capo);
+    }
+
     void write_attributes(XmlElement measure, const Bar& bar, const Bar* before) const {
         if (!before) measure.child("attributes").add("divisions", divisions_);
         if (!before || before->key.fifths != bar.key.fifths) {
@@ -123,8 +147,11 @@ private:
             time.add("beat-type", bar.signature.denominator);
         }
         if (!before) measure.child("attributes").add("staves", count(bar.staves));
+        if (!before && !part_.tuning.empty()) measure.child("attributes").add("part-symbol", "bracket");
         for (int staff = 0; staff < count(bar.staves); ++staff) {
-            if (!before || before->staves[staff].clef != bar.staves[staff].clef)
+            if (is_tablature(staff)) {
+                if (!before) write_tablature(measure.child("attributes"), staff);
+            } else if (!before || before->staves[staff].clef != bar.staves[staff].clef)
                 write_clef(measure.child("attributes"), staff, bar.staves[staff].clef);
         }
         if (const int semitones = part_.transposition.semitones;
@@ -135,6 +162,7 @@ private:
             transpose.add("chromatic", semitones % 12);
             if (semitones / 12 != 0) transpose.add("octave-change", semitones / 12);
         }
+        if (bar.rest_bars > 0) measure.child("attributes").add("measure-style").add("multiple-rest", bar.rest_bars);
     }
 
     static void write_chord_symbol(XmlElement measure, const Mark& mark) {
@@ -214,19 +242,6 @@ private:
     std::int64_t divisions_;
 };
 
-std::string id_of(int part) { return fmt::format("P{}", part + 1); }
-
-void write_part_list(XmlElement list, const Score& score) {
-    for (int index = 0; index < count(score.parts); ++index) {
-        const ScorePart& part = score.parts[index];
-        XmlElement entry = list.add("score-part").with("id", id_of(index));
-        XmlElement name = entry.add("part-name", clean_text(part.name));
-        if (score.parts.size() == 1 && part.program == 0) name.with("print-object", "no");
-        entry.add("score-instrument").with("id", id_of(index) + "-I1").add("instrument-name", clean_text(part.name));
-        entry.add("midi-instrument").with("id", id_of(index) + "-I1").add("midi-program", part.program + 1);
-    }
-}
-
 }  // namespace
 
 std::string to_musicxml(const Score& score, NoteIds ids) {
@@ -237,11 +252,9 @@ std::string to_musicxml(const Score& score, NoteIds ids) {
         .set_value(
             R"(score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" "http://www.musicxml.org/dtds/partwise.dtd")");
     XmlElement root = XmlElement(document).add("score-partwise").with("version", "4.0");
-    root.add("work").add("work-title", clean_text(score.title));
-    root.add("identification").add("encoding").add("software", "earscore " EARSCORE_VERSION);
-    write_part_list(root.add("part-list"), score);
+    write_header(root, score);
     for (int index = 0; index < count(score.parts); ++index) {
-        const XmlElement part = root.add("part").with("id", id_of(index));
+        const XmlElement part = root.add("part").with("id", part_id(index));
         const PartWriter writer(score, score.parts[index], ids == NoteIds::with ? &heads : nullptr);
         for (int bar = 0; bar < count(score.parts[index].bars); ++bar) writer.write_bar(part, bar);
     }

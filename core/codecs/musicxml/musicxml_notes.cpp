@@ -86,9 +86,29 @@ XmlElement write_note(XmlElement measure, const Event& event, const NoteHead* he
         modification.add("normal-notes", event.tuplet->normal);
         if (event.tuplet->unit != event.value) modification.add("normal-type", value_name(event.tuplet->unit));
     }
+    if (head && head->string > 0) note.add("stem", "none");
     if (event.stem != Stem::free) note.add("stem", event.stem == Stem::up ? "up" : "down");
     note.add("staff", context.staff);
     return note;
+}
+
+void write_technique(XmlElement note, const NoteHead& head, int staff) {
+    if (head.finger > 0)
+        note.child("notations")
+            .add("technical")
+            .add("fingering", head.finger)
+            .with("placement", staff == 1 ? "above" : "below");
+    if (head.string == 0) return;
+    XmlElement technical = note.child("notations").add("technical");
+    technical.add("string", head.string);
+    technical.add("fret", head.fret);
+}
+
+void write_lyric(XmlElement note, const Event& event) {
+    XmlElement lyric = note.add("lyric").with("number", 1);
+    lyric.add("syllabic", event.lyric_came_on ? (event.lyric_goes_on ? "middle" : "end")
+                                              : (event.lyric_goes_on ? "begin" : "single"));
+    lyric.add("text", clean_text(event.lyric));
 }
 
 bool starts_beamed_tuplet(Voice::const_iterator first, Voice::const_iterator end) {
@@ -123,6 +143,8 @@ void write_voice(XmlElement measure, const Voice& voice, const VoiceContext& con
                     .add("arpeggiate")
                     .with("number", context.staff)
                     .with("direction", "up");  // MuseScore 3 wants one
+            write_technique(note, head, context.staff);
+            if (&head == event->heads.data() && !event->lyric.empty()) write_lyric(note, *event);
         }
     }
 }

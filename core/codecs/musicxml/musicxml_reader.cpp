@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <map>
 #include <pugixml.hpp>
+#include <set>
 
 #include "earscore/error.h"
 #include "model/names.h"
+#include "musicxml/musicxml_signs.h"
 #include "musicxml/printed_score.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
@@ -65,7 +67,10 @@ public:
             if (name == "note") read_note(node, bar);
             if (name == "backup") now_ = std::max(0.0, now_ - length_of(node));
             if (name == "forward") now_ += length_of(node);
-            if (name == "attributes") read_attributes(node);
+            if (name == "attributes") read_attributes(node, bar);
+            if (name == "direction" || name == "harmony" || name == "sound") {
+                for (const ScoreSign& sign : signs_in(node, fifths_)) add(sign, bar);
+            }
             if (name == "direction") read_direction(node, bar);
             if (name == "sound") read_sound(node, bar);
             if (name == "barline") read_bar_line(node, bar);
@@ -73,6 +78,8 @@ public:
         }
         if (part_ == 0) bar.signature = signature_;
     }
+
+    bool has_two_staves() const { return staves_ - count(tablature_staves_) > 1; }
 
 private:
     double length_of(Node node) const {
@@ -84,13 +91,36 @@ private:
         return own == transpositions_.end() ? transpositions_.at(every_staff) : own->second;
     }
 
-    void read_attributes(Node attributes) {
+    void add(ScoreSign sign, PrintedBar& bar) const {
+        sign.onset = now_;
+        sign.part = part_;
+        bar.signs.push_back(std::move(sign));
+    }
+
+    void read_attributes(Node attributes, PrintedBar& bar) {
         divisions_ = number_in(attributes.child("divisions"), 1e-3, 1e9, divisions_);
         for (const Node transpose : attributes.children("transpose")) {
             const int staff = transpose.attribute("number").as_int(every_staff);
             if (staff == every_staff) transpositions_.clear();
             transpositions_[staff] = nearest(number_in(transpose.child("chromatic"), -48, 48, 0) +
                                              12 * number_in(transpose.child("octave-change"), -4, 4, 0));
+            // Seven semitones and four steps make a fifth.
+            fifths_ = nearest(7 * number_in(transpose.child("chromatic"), -48, 48, 0) -
+                              12 * number_in(transpose.child("diatonic"), -28, 28, 0));
+            if (transpose.child("diatonic").empty()) fifths_ = nearest_spelling(transpositions_[staff], 0);
+        }
+        staves_ = nearest(number_in(attributes.child("staves"), 1, 8, staves_));
+        // Tablature under a staff repeats its notes.
+        for (const Node clef : attributes.children("clef")) {
+            if (const int staff = clef.attribute("number").as_int(1);
+                staff > 1 && std::string_view(clef.child_value("sign")) == "TAB")
+                tablature_staves_.insert(staff);
+        }
+        if (const Node key = attributes.child("key"); part_ == 0 && !key.child("fifths").empty()) {
+            const int fifths = nearest(number_in(key.child("fifths"), -7, 7, 0)) + fifths_;
+            add({.key = {std::abs(fifths) > 7 ? nearest_spelling(pitch_class_of(fifths), 0) : fifths,
+                         std::string_view(key.child_value("mode")) == "minor"}},
+                bar);
         }
         TimeSignature signature{0, nearest(number_in(attributes.child("time").child("beat-type"), 1, 32, 4))};
         for (const int beats : numbers_in(attributes.child("time").child_value("beats"))) signature.numerator += beats;
@@ -112,9 +142,15 @@ private:
             return !note.find_child_by_attribute("tie", "type", type).empty() ||
                    !note.child("notations").find_child_by_attribute("tied", "type", type).empty();
         };
-        if (key >= 0 && key <= 127)
-            bar.notes.push_back(
-                {{chord_onset_, length, key, part_, note.attribute("id").value()}, is_tied("start"), is_tied("stop")});
+        if (key < 0 || key > 127 || tablature_staves_.contains(note.child("staff").text().as_int(1))) return;
+        ScoreNote& read =
+            bar.notes
+                .emplace_back(PrintedNote{{chord_onset_, length, key, part_, note.attribute("id").value()},
+                                          is_tied("start"),
+                                          is_tied("stop")})
+                .note;
+        read.spelling = *step + 7 * nearest(number_in(pitch.child("alter"), -4, 4, 0)) + fifths_;
+        read_note_signs(note, read);
     }
 
     void read_direction(Node direction, PrintedBar& bar) const {
@@ -156,6 +192,9 @@ private:
     int part_;
     double divisions_ = 1;
     std::map<int, int> transpositions_{{every_staff, 0}};
+    int fifths_ = 0;  // from written to sounding pitch
+    int staves_ = 1;
+    std::set<int> tablature_staves_;
     TimeSignature signature_;
     std::vector<int> ending_;
     double now_ = 0;
@@ -204,6 +243,11 @@ PrintedScore read_musicxml(std::string_view bytes) {
         ++outer_index;
     }
     score.parts.resize(readers.size());
+    for (const PartReader& reader : readers) score.has_two_staves.push_back(reader.has_two_staves());
+    score.title = clean_text(root.child("work").child_value("work-title"));
+    if (score.title.empty()) score.title = clean_text(root.child_value("movement-title"));
+    score.composer =
+        clean_text(root.child("identification").find_child_by_attribute("creator", "type", "composer").child_value());
     return score;
 }
 

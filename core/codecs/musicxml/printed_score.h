@@ -21,6 +21,7 @@ struct PrintedBar {
     TimeSignature signature;
     std::vector<PrintedNote> notes;
     std::vector<ScoreTempo> tempi;
+    std::vector<ScoreSign> signs;
 
     bool starts_repeat = false;
     int times = 0;             ///< that the passage is played which a repeat sign closes here; 0 if none does
@@ -36,6 +37,9 @@ struct PrintedBar {
 struct PrintedScore {
     std::vector<Part> parts;
     std::vector<PrintedBar> bars;
+    std::string title;
+    std::string composer;
+    std::vector<bool> has_two_staves;  ///< for each part: or more, tablature apart
 };
 
 /// Partwise or timewise, plain or compressed. Nothing that the file refers to is opened. Throws `Error` with the cause.

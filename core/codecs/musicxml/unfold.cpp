@@ -58,7 +58,7 @@ void add_beats(const PrintedBar& bar, double start, double length, double missin
     const double step = bar.signature.beat_length().to_double();
     for (int beat = 0; beat * step - missing < length - slack && count(score.beats) < most_notes; ++beat) {
         if (beat * step - missing > -slack)
-            score.beats.push_back({start + beat * step - missing, bar.number, beat + 1});
+            score.beats.push_back({start + beat * step - missing, bar.number, beat + 1, bar.signature});
     }
 }
 
@@ -77,6 +77,7 @@ UnfoldedScore unfold(const PrintedScore& printed) {
         add_beats(bar, start, length, is_pickup ? full - length : 0, score);
         owed = is_pickup ? 0 : full - length;
         for (const ScoreTempo& tempo : bar.tempi) score.tempi.push_back({start + tempo.onset, tempo.quarter});
+        for (const ScoreSign& sign : bar.signs) score.signs.emplace_back(sign).onset += start;
 
         std::vector<PrintedNote> notes = bar.notes;
         std::ranges::stable_sort(notes, {}, [](const PrintedNote& printed_note) { return printed_note.note.onset; });
@@ -94,16 +95,19 @@ UnfoldedScore unfold(const PrintedScore& printed) {
                             }));
             if (whole < count(score.notes)) {
                 score.notes[whole].length += note.length;
+                score.notes[whole].articulation.fermata |= note.articulation.fermata;
+                score.notes[whole].articulation.slur_ends |= note.articulation.slur_ends;
                 open_ties.erase(tie);
             } else {
                 score.notes.push_back(note);
             }
             if (tied_on) open_ties.emplace(std::pair(note.part, note.pitch), whole);
         }
-        if (count(score.notes) + count(score.tempi) > most_notes) throw too_many_notes();
+        if (count(score.notes) + count(score.tempi) + count(score.signs) > most_notes) throw too_many_notes();
         start += length;
     }
     std::ranges::stable_sort(score.tempi, {}, &ScoreTempo::onset);
+    std::ranges::stable_sort(score.signs, {}, &ScoreSign::onset);
     // A run of grace notes keeps its order, ahead of its chord.
     std::ranges::stable_sort(score.notes, {}, [](const ScoreNote& note) {
         return std::pair(std::llround(note.onset / slack), note.length > 0 ? note.pitch : -1);
