@@ -58,7 +58,7 @@ include(core/Stages.cmake)
 list(TRANSFORM stages APPEND -objects OUTPUT_VARIABLE core_objects)
 
 add_stage(backends/posix USES model)
-add_stage(backends/runtime USES posix hearing)
+add_stage(backends/runtime USES posix hearing melody)
 add_stage(backends/audio USES posix)
 add_stage(backends/engraving USES posix)
 target_link_libraries(runtime-objects PRIVATE openvino)
@@ -84,7 +84,7 @@ target_include_directories(earscore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_compile_features(earscore INTERFACE cxx_std_20)
 target_link_libraries(earscore PRIVATE ${all_objects} ${CMAKE_DL_LIBS})
 
-add_stage(training/simulation USES alignment augmentation midi) # not shipped
+add_stage(training/simulation USES alignment augmentation melody midi tonality) # not shipped
 
 # See backends/posix/module.h.
 file(GLOB audio_sources CONFIGURE_DEPENDS backends/audio/ffmpeg/*.cpp)

@@ -3,6 +3,7 @@
 #include "earscore/error.h"
 #include "hearing/activations.h"
 #include "inference/vocabulary.h"
+#include "melody/melody_features.h"
 #include "posix/installation.h"
 #include "runtime/openvino_network.h"
 
@@ -22,7 +23,9 @@ Models::Models(const std::filesystem::path& folder) {
     hearing_ = network("hearing.onnx", Precision::fastest, activation_width);
     beats_ = network("beats.onnx", Precision::exact, beat_heads::all.back().end());
     notes_ = network("notes.onnx", Precision::exact, note_heads::all.back().end());
-    if (own == 0) throw Error("the folder " + folder.string() + " holds no hearing.onnx, beats.onnx or notes.onnx");
+    melody_ = network("melody.onnx", Precision::exact, prominences);
+    if (own == 0)
+        throw Error("the folder " + folder.string() + " holds no hearing.onnx, beats.onnx, notes.onnx or melody.onnx");
 }
 
 }  // namespace earscore

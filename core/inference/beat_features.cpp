@@ -206,7 +206,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
     std::vector<Outline> outlines;
     for (const Chord& chord : chords) outlines.push_back(outline_of(chord, notes));
     for (int i = 0; i < count(chords); ++i) outlines[i].accent = accent_of({outlines, i});
-    std::vector<Harmony> harmonies;
+    std::vector<FadingChroma> harmonies;
     for (const double span : beat_harmony_spans) harmonies.emplace_back(notes, chords, span);
 
     const std::vector<Pedal> pedals = joined_pedal(performance.pedal);
@@ -220,7 +220,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
         add_contour(row, near);
         add_repetition(row, near);
         add_recurrence(row, near);
-        for (const Harmony& harmony : harmonies) {
+        for (const FadingChroma& harmony : harmonies) {
             row.add(2 * harmony.change(i) - 1);
             row.add(4 * (harmony.change(i) - harmony.change(std::max(i - 1, 0))));
             row.add(std::log1p(harmony.before[i].at(near[0].bass % 12)));

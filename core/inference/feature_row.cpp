@@ -13,7 +13,7 @@ constexpr double chroma_norm_floor = 1e-6;    // for the first chord, which has 
 
 }  // namespace
 
-Harmony::Harmony(const std::vector<Note>& notes, const std::vector<Chord>& chords, double span)
+FadingChroma::FadingChroma(const std::vector<Note>& notes, const std::vector<Chord>& chords, double span)
     : before(chords.size()), after(chords.size()) {
     const auto fade = static_cast<float>(std::exp(-1 / span));
     const auto hear = [&](Chroma& chroma, const Chord& chord) {
@@ -32,7 +32,7 @@ Harmony::Harmony(const std::vector<Note>& notes, const std::vector<Chord>& chord
     }
 }
 
-double Harmony::change(int chord) const {
+double FadingChroma::change(int chord) const {
     const auto dot = [](const Chroma& a, const Chroma& b) {
         return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
     };

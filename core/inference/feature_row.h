@@ -81,8 +81,8 @@ private:
 using Chroma = std::array<float, 12>;
 
 /// For each chord, the pitch classes before it and those from it on, fading over `span` chords.
-struct Harmony {
-    Harmony(const std::vector<Note>& notes, const std::vector<Chord>& chords, double span);
+struct FadingChroma {
+    FadingChroma(const std::vector<Note>& notes, const std::vector<Chord>& chords, double span);
 
     /// 0 where the harmony stays as it was, 1 where nothing stays.
     double change(int chord) const;

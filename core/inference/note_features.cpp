@@ -35,7 +35,8 @@ public:
           pedal_(performance.pedal),
           chords_(chords),
           grid_(grid),
-          harmonies_{Harmony(notes_, chords, 3), Harmony(notes_, chords, 20), Harmony(notes_, chords, 150)} {
+          harmonies_{FadingChroma(notes_, chords, 3), FadingChroma(notes_, chords, 20),
+                     FadingChroma(notes_, chords, 150)} {
         for (const Chord& chord : chords) positions_.push_back(grid ? grid->position_at(chord.time) : 0);
     }
 
@@ -141,7 +142,7 @@ private:
     }
 
     void add_harmony(FeatureRow& row, int chord) const {
-        for (const Harmony& harmony : harmonies_) {
+        for (const FadingChroma& harmony : harmonies_) {
             Chroma chroma{};
             std::ranges::transform(harmony.before[chord], harmony.after[chord], chroma.begin(), std::plus{});
             const float total = std::accumulate(chroma.begin(), chroma.end(), 0.0F);
@@ -184,7 +185,7 @@ private:
     const std::vector<Pedal>& pedal_;
     const std::vector<Chord>& chords_;
     const BeatGrid* grid_;
-    std::array<Harmony, 3> harmonies_;
+    std::array<FadingChroma, 3> harmonies_;
     std::vector<double> positions_;
 };
 

@@ -1,68 +1,80 @@
 #include "tonality/harmonic_analysis.h"
 
-#include <array>
+#include <functional>
+#include <span>
 
 #include "model/changes.h"
 #include "model/harmony.h"
-#include "numeric/steady_path.h"
+#include "tonality/chord_model.h"
 
 namespace earscore {
 namespace {
 
-// A Viterbi pass over the beats, whose states are the chords of the first kinds on each root. A beat scores the share
-// of its sound that lies inside the chord, less the share outside: about 1 if it fits perfectly.
-constexpr std::array rarities{0.0, 0.0, 0.04, 0.1, 0.14, 0.06, 0.08, 0.1, 0.15, 0.12};  // of `chord_kinds`
-constexpr double chord_change_cost = 0.35;
-constexpr double missing_tone_cost = 0.08;
-constexpr double root_position_bonus = 0.15;
+constexpr int context_bars = 3;  // on either side of the open ones: they are listened to, and not changed
 
-constexpr int silence = 128;
-constexpr int highest_bass = 59;  // under a chord whose lowest note is higher, nobody plays a bass
+// Chosen on POP909's validation split.
+constexpr int highest_bass = 57;  // under a chord whose lowest note is higher, nobody plays a bass
+constexpr int bass_leap = 5;      // a root this little above the first bass note takes its place
+constexpr int bass_beats = 4;     // if it comes so soon
 
-struct BeatHarmony {
-    std::array<double, 12> weights{};  // how long each pitch class sounds
-    double total = 0;
-    int bass = silence;  // pitch
-};
+// Places on the line of fifths.
+constexpr int flattest_plain_root = -6;  // G flat
+constexpr int sharpest_plain_root = 10;  // A sharp
 
-std::vector<BeatHarmony> sounds_by_beat(const Transcription& transcription, int origin, int beats) {
-    std::vector<BeatHarmony> sounds(beats);
-    for (int index = 0; index < count(transcription.notes); ++index) {
-        const WrittenNote& note = transcription.notes[index];
-        const int pitch = transcription.performance.notes[index].pitch;
-        const Fraction end = note.end();
-        for (auto beat = note.rhythm.onset.floor(); note.rhythm.value > 0 && beat < end; ++beat) {
-            BeatHarmony& harmony = sounds[beat - origin];
-            const double weight =
-                (std::min(end, Fraction(beat + 1)) - std::max(note.rhythm.onset, Fraction(beat))).to_double();
-            harmony.weights.at(pitch % 12) += weight;
-            harmony.total += weight;
-            harmony.bass = std::min(harmony.bass, pitch);
+/// Major chords lean to the flat side of the key, and diminished ones, which lead upwards, to the sharp side.
+int spell_root(int root, const ChordKind& kind, Key key) {
+    const int lean = !kind.has(3) ? 0 : kind.has(6) ? 5 : 3;
+    const int spelling = nearest_spelling(root, key.fifths + lean);
+    const bool is_in_key = spelling >= key.fifths - 1 && spelling <= key.fifths + 5;
+    if (is_in_key) return spelling;
+    return spelling + (spelling < flattest_plain_root ? 12 : spelling > sharpest_plain_root ? -12 : 0);
+}
+
+/// The pitch that a chord stands on, unless that is its root or it has none. A bass that only alternates with the root
+/// makes no inversion.
+std::optional<int> inverted_bass(std::span<const BeatSound> sounds, int root) {
+    const int bass = std::min(sounds.front().lowest_sounding, sounds.front().lowest_struck);
+    const auto stands_on_root = [&](const BeatSound& sound) {
+        return sound.lowest_struck % 12 == root && sound.lowest_struck <= bass + bass_leap;
+    };
+    if (bass > highest_bass || bass % 12 == root ||
+        std::ranges::any_of(sounds.first(std::min(bass_beats, count(sounds))), stands_on_root))
+        return std::nullopt;
+    return bass;
+}
+
+Harmony name_chord(int chord, std::span<const BeatSound> sounds, Key key) {
+    const int root = chord / learnt_chord_kinds;
+    const ChordKind& kind = chord_kinds()[chord % learnt_chord_kinds];
+    Harmony harmony{spell_root(root, kind, key), &kind};
+    const bool has_inversions = (kind.has(3) || kind.has(4)) && !kind.has(8) && !kind.has(9);
+    if (const auto bass = inverted_bass(sounds, root); bass && has_inversions && kind.has(modulo(*bass - root, 12)))
+        harmony.bass = nearest_spelling(*bass, harmony.root - (kind.has(3) ? 2 : 0));
+    return harmony;
+}
+
+/// For each beat of some bars. A chord lasts through silence; a label is empty if nothing has been heard yet.
+std::vector<std::string> labels_by_beat(const Transcription& transcription, const std::vector<BarSpan>& bars) {
+    const BeatGrid& grid = transcription.grid;
+    const std::vector<BeatSound> sounds = sounds_by_beat(transcription.performance, grid, bars);
+    const std::vector<int> path = likeliest_chords(chord_features(sounds, grid, bars, transcription.keys));
+    std::vector<std::string> labels;
+    for (int from = 0, to = 0; from < count(path); from = to) {
+        while (to < count(path) && path[to] == path[from]) ++to;
+        const auto heard = std::find_if_not(&sounds[from], sounds.data() + to, std::mem_fn(&BeatSound::is_silent));
+        std::string label = labels.empty() ? "" : labels.back();
+        if (heard != sounds.data() + to) {
+            const Key key = key_at(transcription.keys, grid.time_at(bars.front().first_beat + from));
+            label = label_of(name_chord(path[from], {heard, sounds.data() + to}, key));
         }
+        labels.resize(to, label);
     }
-    return sounds;
-}
-
-double fit(const BeatHarmony& harmony, int root, int kind) {
-    const ChordKind& tones = chord_kinds()[kind];
-    double inside = 0;
-    int missing = 0;
-    for (int interval = 0; interval < 12; ++interval) {
-        if (!tones.has(interval)) continue;
-        const double weight = harmony.weights.at((root + interval) % 12);
-        inside += weight;
-        missing += weight > 0 ? 0 : 1;
-    }
-    return 2 * inside / harmony.total - 1 - missing_tone_cost * missing - rarities.at(kind) +
-           (harmony.bass % 12 == root ? root_position_bonus : 0);
-}
-
-std::string name_chord(int chord, int bass, Key key) {
-    const ChordKind& kind = chord_kinds()[chord / 12];
-    Harmony harmony{nearest_spelling(chord % 12, key.fifths + (kind.has(3) ? 3 : 0)), &kind};
-    if (const int interval = modulo(bass - chord, 12); interval != 0 && kind.has(interval) && bass <= highest_bass)
-        harmony.bass = nearest_spelling(bass, harmony.root - 1);
-    return label_of(harmony);
+    // The tune's own pickup has no harmony.
+    const auto first_bar = std::span(sounds).first(bars.front().beats);
+    const bool opens = transcription.notes.front().rhythm.onset > bars.front().first_beat;
+    if (opens && count(bars) > 1 && std::ranges::count(first_bar, 0, &BeatSound::notes_under_top) == count(first_bar))
+        std::fill_n(labels.begin(), first_bar.size(), "N");
+    return labels;
 }
 
 }  // namespace
@@ -72,19 +84,23 @@ std::vector<ChordChange> decide_chords(const Transcription& transcription, const
     const int origin = static_cast<int>(first_onset(transcription).floor());
     std::vector<BarSpan> beats;
     for (int beat = origin; beat < bars.back().end_beat(); ++beat) beats.push_back({beat, 1});
-    const std::vector<BeatHarmony> sounds = sounds_by_beat(transcription, origin, count(beats));
-    Table scores(count(beats), 12 * count(rarities));
-    for (int beat = 0; beat < count(beats); ++beat) {
-        for (int chord = 0; chord < scores.width() && sounds[beat].bass != silence; ++chord)
-            scores[beat][chord] = static_cast<float>(fit(sounds[beat], chord % 12, chord / 12));
-    }
-    const std::vector<int> path = steady_path(scores, chord_change_cost);
     std::vector<ChordChange> symbols = by_bar(transcription.chords, transcription.grid, beats);
-    std::string label = "N";
-    for (int beat = 0, named = -1; beat < count(beats); ++beat) {
-        if (path[beat] != named && sounds[beat].bass != silence)
-            label = name_chord(named = path[beat], sounds[beat].bass, key_at(transcription.keys, symbols[beat].time));
-        if (open[bar_at(bars, origin + beat)] && !symbols[beat].locked) symbols[beat].label = label;
+    for (int from = 0, to = 0; from < count(bars); from = std::max(to, from + 1)) {
+        if (!open[from]) continue;
+        // Open bars whose contexts meet are heard together.
+        for (int bar = to = from; bar < std::min(count(bars), to + 2 * context_bars); ++bar)
+            to = open[bar] ? bar + 1 : to;
+        const std::vector heard(bars.begin() + std::max(0, from - context_bars),
+                                bars.begin() + std::min(count(bars), to + context_bars));
+        const std::vector<std::string> labels = labels_by_beat(transcription, heard);
+        for (int bar = from; bar < to; ++bar) {
+            for (int beat = std::max(origin, bars[bar].first_beat); open[bar] && beat < bars[bar].end_beat(); ++beat) {
+                ChordChange& symbol = symbols[beat - origin];
+                const std::string& label = labels[beat - heard.front().first_beat];
+                if (symbol.locked) continue;
+                symbol.label = !label.empty() ? label : beat > origin ? symbols[beat - origin - 1].label : "N";
+            }
+        }
     }
     const Seconds start = symbols.front().time;
     symbols = changes_among(std::move(symbols));

@@ -79,7 +79,8 @@ private:
 
 std::string recipe_of(const Settings& settings, const Models& models) {
     Description description{EARSCORE_VERSION " "};
-    description.add_all(settings, digest_of(models.hearing()), digest_of(models.beats()), digest_of(models.notes()));
+    description.add_all(settings, digest_of(models.hearing()), digest_of(models.beats()), digest_of(models.notes()),
+                        digest_of(models.melody()));
     return digest_of(description.text);
 }
 

@@ -20,10 +20,10 @@ def _parser() -> argparse.ArgumentParser:
     packing.add_argument("--shared", type=Path, required=True, help="the prepared data sets")
     packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
     packing.add_argument("--music-only", action="store_true", help="leave out the sounds, which only hearing needs")
-    for name in ("hearing", *TASKS):
+    for name in ("hearing", *TASKS, "melody", "chords"):
         command = commands.add_parser(name, help=f"train the {name} network")
         command.add_argument("pack", type=Path)
-        command.add_argument("out", type=Path, help="the ONNX file; the checkpoint to resume from is kept beside it")
+        command.add_argument("out", type=Path, help="the ONNX file (for chords, C++); a checkpoint is kept beside it")
         budget = command.add_mutually_exclusive_group(required=True)
         budget.add_argument("--minutes", type=float, default=0, help="training time, over all restarts")
         budget.add_argument("--steps", type=int, default=0, help="or a number of steps")
@@ -32,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make examples")
         if name == "hearing":
             command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
-        else:
+        elif name in TASKS:
             command.add_argument("--velocity", action="store_true", help="let the network hear accents")
     return parser
 
@@ -52,6 +52,14 @@ def main() -> None:
     )
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
+    elif options.command == "melody":
+        from .lead_sheets.melody import train_melody  # these two need the whole library
+
+        train_melody(run, options.pack, options.out)
+    elif options.command == "chords":
+        from .lead_sheets.chords import train_chords
+
+        train_chords(run, options.pack, options.out)
     else:
         train_rhythm(run, options.pack, replace(TASKS[options.command], hears_velocity=options.velocity), options.out)
 

@@ -149,9 +149,11 @@ private:
     void add_chord(double position, double value, int hand) {
         const ChordSymbol& chord = sheet_.chord_at(position + 0.5);
         const std::array intervals{chord.third, chord.seventh, chord.root % 2 == 0 ? 2 : 9, chord.fifth};
-        for (const int interval : std::span(intervals).first(random_.between(2, 4)))
+        for (const int interval : std::span(intervals).first(random_.between(2, 4))) {
             notes.push_back(
                 arranged_note(pitch_from(hand == 1 ? 51 : 55, chord.root + interval), position, value, hand));
+            notes.back().marks.comping = true;
+        }
     }
 
     void walk(int start, int stride) {

@@ -18,7 +18,8 @@ struct ScoreMarks {
     bool fermata = false;
     bool arpeggio = false;
     bool staccato = false;
-    int strum = 0;  ///< 1 from the lowest string to the highest, -1 back
+    int strum = 0;         ///< 1 from the lowest string to the highest, -1 back
+    bool comping = false;  ///< a chord that is not the tune, whichever hand has it
 };
 
 struct LabelledNote {

@@ -12,6 +12,7 @@ from .aligned import aligned_pieces
 from .known_music import KnownMusic, prints_of
 from .pieces import asap_pieces, pop_pieces, score_piece, single_lines
 from .scores.corpus import COLLECTIONS, load_scores
+from .songs import pack_songs
 from .tunes import folk_tunes, jazz_solos, pop_tunes
 from .validation import pack_validation
 
@@ -82,6 +83,8 @@ def pack_music(shared: Path, data: Path, pack: Path) -> None:
     folder = pack / "music"
     if not (folder / "pop-validation.npz").exists():
         _pack_performances(shared, data, folder)
+    if not (folder / "songs-validation.json").exists():
+        pack_songs(shared, data, folder)
     if not (folder / "tunes-validation.npz").exists():
         _pack_scores(shared, data, folder)
     if not (folder / "aligned-validation.npz").exists():

@@ -1,0 +1,1 @@
+"""The melody network and the chord model, which make a lead sheet of a performance."""
