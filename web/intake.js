@@ -95,7 +95,10 @@ export class Intake {
         }
       }
       for (const [index, piece] of added.entries())
-        await this.#transcribe(piece, signal, added.length > 1 ? ` (${index + 1} of ${added.length})` : "");
+        await this.#transcribe(piece, signal, {
+          isFreshFile: true,
+          count: added.length > 1 ? ` (${index + 1} of ${added.length})` : "",
+        });
       const written = added.filter((piece) => piece.isWritten).length;
       if (written > 1) tellAlso(`${written} scores were written. This is the last; the others are under Pieces.`);
     });
@@ -109,9 +112,9 @@ export class Intake {
   /**
    * @param {Piece} piece
    * @param {AbortSignal} signal
-   * @param {string} [count]
+   * @param {{isFreshFile?: boolean, count?: string}} [options]
    */
-  async #transcribe(piece, signal, count = "") {
+  async #transcribe(piece, signal, { isFreshFile = false, count = "" } = {}) {
     /** @type {Sound[]} */
     const heard = [];
     /** @param {{heard?: Sound[], progress?: number, remark?: string}} news */
@@ -129,8 +132,8 @@ export class Intake {
     } catch (error) {
       const canRetry = error instanceof api.Unreachable;
       if (!signal.aborted) tellAlso(`${piece.name}: ${causeOf(error)}`);
-      // The user still has a file that was refused or cancelled, but a take is only here.
-      if (!canRetry && !piece.take) return this.pieces.remove(piece);
+      // The user still has a file that was just given. Anything else may be only here.
+      if (!canRetry && isFreshFile) return this.pieces.remove(piece);
       tellAlso(`“${piece.title}” is kept under Pieces, where you can write its score or download it.`);
       if (!canRetry) await this.pieces.save(Object.assign(piece, { retries: 0 }));
     }

@@ -65,7 +65,8 @@ function rowOf(piece, work, intake) {
  * @param {Intake} intake
  */
 export function addPieceList(work, intake) {
-  on(button("pieces"), "click", () => {
+  on(button("pieces"), "click", async () => {
+    await work.settled(); // a title that was just typed
     part("piece-notice").textContent = "";
     part("piece-list").replaceChildren(...work.pieces.all.toReversed().map((piece) => rowOf(piece, work, intake)));
     dialog.showModal();

@@ -101,6 +101,7 @@ def listed_titles(page):
     """Newest first. It leaves the list open."""
     if not page.is_visible("#piece-dialog"):
         page.click("#pieces")
+        page.wait_for_selector("#piece-dialog")
     return page.locator("#piece-list input").evaluate_all("boxes => boxes.map((box) => box.value)")
 
 

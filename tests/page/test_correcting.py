@@ -206,6 +206,27 @@ def test_taps_change_only_their_stretch_and_stay_with_their_piece(minuet):
     assert downbeats_of(minuet)[:8] == before[:8]
 
 
+def test_the_style_is_set_shown_and_undone(minuet):
+    click(minuet, "#page-tools summary")
+    enter(minuet, "[data-style=transpose]", -2)
+    enter(minuet, "[data-style=composer]", "Chr. Petzold")
+    choose(minuet, "[data-style=paper]", "Letter")
+    click(minuet, "[data-mark=dynamics]")
+    style = {"transpose": "-2", "composer": "Chr. Petzold", "paper": "letter", "without": "dynamics"}
+    score = download(minuet, "musicxml")
+    assert (work_of(minuet)["style"], b"<fifths>-1<" in score, b"<dynamics" in score) == (style, True, False)
+    press(minuet, *["Control+z"] * 4)
+    assert (minuet.input_value("[data-style=transpose]"), minuet.is_checked("[data-mark=dynamics]")) == ("", True)
+
+
+def test_an_arrangement_can_be_told_which_notes_are_the_tune(minuet):
+    choose(minuet, "[data-style=arrangement]", "Lead sheet")
+    minuet.locator("#score .notehead").first.click(force=True)
+    expect(minuet.locator("#selection")).to_have_text("D5, right hand, in the tune")
+    press(minuet, "m")
+    expect(minuet.locator("#selection")).to_have_text("D5, right hand")
+
+
 def test_space_plays_and_undo_works_after_any_control(minuet):
     before = work_of(minuet)
     for act in (
