@@ -51,7 +51,9 @@ def main() -> None:
     files = sorted(options.annotations.glob(f"0[{options.players}]_*.jams"))[:: options.every]
     takes = {folder / f"{jams.stem}.json": played_notes(jams) for jams in files}
     for path, notes in takes.items():
-        path.write_text(json.dumps({"notes": [dict(zip(("onset", "offset", "pitch"), n, strict=False)) for n in notes]}))
+        path.write_text(
+            json.dumps({"notes": [dict(zip(("onset", "offset", "pitch"), n, strict=False)) for n in notes]})
+        )
     transcribe(list(takes), folder / "out", "musicxml", "--instrument", "guitar", "--tablature", "--without", "repeats")
     right = 0
     for path, notes in takes.items():
@@ -59,7 +61,9 @@ def main() -> None:
         pairs = align(np.array([note[2] for note in notes]), np.array([pitch for pitch, _ in written]))
         right += sum(notes[played][3] == written[shown][1] for played, shown in pairs)
     total = sum(map(len, takes.values()))
-    print_table(["Takes", "notes", "on the played string"], [[str(len(takes)), str(total), f"{100 * right / total:.1f}"]])
+    print_table(
+        ["Takes", "notes", "on the played string"], [[str(len(takes)), str(total), f"{100 * right / total:.1f}"]]
+    )
 
 
 if __name__ == "__main__":

@@ -30,6 +30,11 @@ void make_edit(Transcription& transcription, const SetChord& edit) {
     chords.insert(std::ranges::upper_bound(chords, middle, {}, &ChordChange::time), chord);
 }
 
+std::size_t printed_bars(Transcription transcription) {
+    transcription.style.erase("without");
+    return notate(transcription).parts.front().bars.size();
+}
+
 void make_edit(Transcription& transcription, const ToggleRepeat& edit) {
     const auto [first, last] = edit.bars;
     if (!last || *last < first) throw Error("a repeat needs its first and its last bar");
@@ -45,7 +50,10 @@ void make_edit(Transcription& transcription, const ToggleRepeat& edit) {
     std::erase_if(repeats, [&](const Repeat& other) {
         return other.to > repeat.from + key_change_slack && other.from + key_change_slack < end;
     });
+    const std::size_t before = printed_bars(transcription);
     repeats.insert(std::ranges::upper_bound(repeats, repeat.from, {}, &Repeat::from), repeat);
+    if (printed_bars(transcription) == before)
+        throw Error("the bars that follow are written too differently to be a repeat of those");
 }
 
 void make_edit(Transcription& transcription, const SetTitle& edit) { transcription.title = clean_text(edit.title); }

@@ -26,7 +26,7 @@ void name_by(double reference_pitch, Transcription& transcription) {
     if (semitones == 0) return;
     transpose(transcription, plainest_interval(transcription, semitones));
     std::vector<float>& sounding = transcription.frames.sounding;
-    for (auto row = sounding.begin(); row != sounding.end(); row += piano_keys) {
+    for (auto row = sounding.begin(); sounding.end() - row >= piano_keys; row += piano_keys) {
         const auto end = row + piano_keys;
         semitones > 0 ? std::fill(row, std::shift_right(row, end, semitones), 0)
                       : std::fill(std::shift_left(row, end, -semitones), end, 0);

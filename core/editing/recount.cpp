@@ -45,8 +45,8 @@ std::optional<int> next_change(const std::vector<Beat>& beats, int first, const 
     return std::nullopt;
 }
 
-/// The newer of two corrections that contradict each other stands. Of a run of bar lines in another metre, the first
-/// does.
+/// The newer of two corrections that contradict each other stands. Of a run of tapped bar lines in another metre, the
+/// first does.
 void unlock_what_is_overruled(std::span<Beat> beats, const Hints& hints, bool has_new_beats, bool opens_the_piece) {
     const auto tapped = std::ranges::count_if(beats, [](const Beat& beat) { return beat.locked.time; });
     const bool overrules_taps = has_new_beats && static_cast<double>(tapped) >= mostly_tapped * count(beats);
@@ -54,12 +54,13 @@ void unlock_what_is_overruled(std::span<Beat> beats, const Hints& hints, bool ha
     bool follows_one = false;
     bool is_first_line = opens_the_piece;
     for (Beat& beat : beats) {
+        const bool was_tapped = beat.locked.time;
         beat.locked.time &= !overrules_taps;
         beat.locked.signature &= !hints.time_signature;
         beat.locked.tempo &= !has_new_beats;
         if (!beat.downbeat) continue;
         const bool is_another_metre = hints.time_signature && *hints.time_signature != beat.signature;
-        const bool is_in_a_run = std::exchange(follows_one, beat.locked.bar_line);
+        const bool is_in_a_run = std::exchange(follows_one, beat.locked.bar_line) && was_tapped;
         if ((is_in_a_run && (is_another_metre || overrules_taps)) || (hints.pickup && is_first_line))
             beat.locked.bar_line = false;
         is_first_line = false;

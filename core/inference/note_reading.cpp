@@ -4,7 +4,6 @@
 #include "inference/returning_passages.h"
 #include "inference/sequence_run.h"
 #include "numeric/indices.h"
-#include "tune.h"
 
 namespace earscore {
 namespace {
@@ -37,7 +36,7 @@ NoteReading::NoteReading(const Performance& performance, const BeatGrid& grid, c
         if (!parts[part].empty() && parts[part].size() < all.size())
             read_notes(performance, parts[part], pedal_of(performance, part), grid, models, note_heads::hand, heads);
     }
-    if (TUNE("POOL", 1)) pool_returning_notes(performance.notes, chords, heads);
+    pool_returning_notes(performance.notes, chords, heads);
 }
 
 }  // namespace earscore

@@ -7,13 +7,12 @@
 
 #include "inference/vocabulary.h"
 #include "numeric/indices.h"
-#include "tune.h"
 
 namespace earscore {
 namespace {
 
 constexpr int counted_passage = 12;  // chords
-const int written_passage = TUNE("PL", 8);
+constexpr int written_passage = 8;
 constexpr std::size_t fewest_pitches = 6;         // so that a figure which repeats within a bar is no passage
 constexpr double widest_tempo_difference = 0.25;  // log ratio
 constexpr std::size_t most_playings = 8;

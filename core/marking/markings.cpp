@@ -15,7 +15,8 @@ namespace {
 
 constexpr NoteFields marked_fields{NoteField::voice, NoteField::fermata, NoteField::marks};
 
-/// The bars in which a note that leaves the field undecided sounds, and the silent ones between two such notes.
+/// The bars in which a note that leaves the field undecided sounds, or for its marks begins; and the silent ones
+/// between two such notes.
 std::vector<bool> bars_that_leave(NoteField field, const Transcription& transcription,
                                   const std::vector<BarSpan>& spans, std::optional<Staff> staff) {
     std::vector<bool> open(spans.size());
@@ -27,7 +28,7 @@ std::vector<bool> bars_that_leave(NoteField field, const Transcription& transcri
             continue;
         }
         const int first = bar_at(spans, note.rhythm.onset);
-        const int last = std::max(first, bar_at(spans, note.end().ceil() - 1));
+        const int last = field == NoteField::marks ? first : std::max(first, bar_at(spans, note.end().ceil() - 1));
         std::fill(open.begin() + std::min(first, reached.value_or(first)), open.begin() + last + 1, true);
         reached = last;
     }

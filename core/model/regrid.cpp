@@ -10,9 +10,10 @@
 namespace earscore {
 namespace {
 
-constexpr Seconds same_time = 1e-5;  // JSON keeps microseconds
-constexpr Seconds same_beat = 0.07;  // as in scoring beats
-constexpr int widest_bridge = 4;     // beats between two that both grids have, over which positions are scaled
+constexpr Seconds same_time = 1e-5;       // JSON keeps microseconds
+constexpr Seconds same_beat = 0.07;       // as in scoring beats
+constexpr int widest_bridge = 4;          // beats between two that both grids have, over which positions are scaled
+constexpr double farthest_scaling = 0.3;  // beats between such a position and that of the same time
 
 /// From positions on one grid to those on another.
 class GridMap {
@@ -40,13 +41,15 @@ public:
     Fraction operator()(Fraction position) const {
         if (!has_changed(position))
             return position < head_ || tail_ == 0 ? position : position + count(to_.beats) - count(from_.beats);
+        const double by_time = to_.position_at(from_.time_at(position.to_double()));
         const auto after = std::ranges::upper_bound(shared_, position.floor(), {}, &std::pair<int, int>::first);
         if (after != shared_.begin() && after != shared_.end() && after->first - after[-1].first <= widest_bridge) {
             const Fraction scale(after->second - after[-1].second, after->first - after[-1].first);
             const Fraction scaled = (position - after[-1].first) * scale + after[-1].second;
-            if (48 % scaled.denominator() == 0 || scale == 1) return scaled;
+            if ((48 % scaled.denominator() == 0 || scale == 1) &&
+                std::abs(scaled.to_double() - by_time) < farthest_scaling)
+                return scaled;
         }
-        const double by_time = to_.position_at(from_.time_at(position.to_double()));
         const int parts = to_.beat_at(by_time).signature.is_compound() || position.denominator() % 3 == 0 ? 6 : 4;
         return {std::llround(by_time * parts), parts};
     }

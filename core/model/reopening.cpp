@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "model/writable.h"
 #include "numeric/indices.h"
@@ -38,6 +39,30 @@ void reopen_beats(Transcription& transcription, const StaffBeats& beats) {
         if (note.end() > beat->second + 1 + (begins_there ? bar : 0)) continue;  // it is held through
         if (begins_there) note.reopen({NoteField::onset});
         note.reopen({NoteField::value, NoteField::voice});
+    }
+}
+
+/// A spanner that has lost the note at one end takes the nearest one that it still reaches over.
+void keep_spanners(Transcription& transcription, const std::vector<WrittenNote>& gone) {
+    const std::vector<WrittenNote>& notes = transcription.notes;
+    const auto mend = [&](NoteId& end, NoteId other_end) {
+        const auto left = std::ranges::find(gone, end, &WrittenNote::id);
+        if (left == gone.end()) return;
+        const auto now = std::ranges::find(notes, end, &WrittenNote::id);
+        const auto other = std::ranges::find(notes, other_end, &WrittenNote::id);
+        if (other == notes.end() || (now != notes.end() && (now->staff == other->staff || now->staff == left->staff)))
+            return;
+        const Fraction reach = other->rhythm.onset - left->rhythm.onset;
+        Fraction nearest = 1;  // as a share of that
+        for (const WrittenNote& note : notes) {
+            if (note.staff != left->staff || note.rhythm.role != Role::principal || reach == 0) continue;
+            if (const Fraction share = (note.rhythm.onset - left->rhythm.onset) / reach; share >= 0 && share < nearest)
+                std::tie(nearest, end) = std::pair(share, note.id);
+        }
+    };
+    for (Spanner& spanner : transcription.spanners) {
+        mend(spanner.first, spanner.last);
+        mend(spanner.last, spanner.first);
     }
 }
 
@@ -84,6 +109,7 @@ void reopen_voices(Transcription& transcription, const std::vector<WrittenNote>&
 
 void reopen_after_leaving(Transcription& transcription, const std::vector<WrittenNote>& gone) {
     if (gone.empty() || transcription.grid.beats.empty()) return;
+    keep_spanners(transcription, gone);
     std::set<std::pair<Staff, Fraction>> emptied;
     for (const WrittenNote& note : gone) {
         if (note.rhythm.value > 0) emptied.emplace(note.staff, note.rhythm.onset);

@@ -78,7 +78,7 @@ void fold_repeats(Score& score, const Transcription& transcription) {
         if (again <= first || 2 * again - first > untouched) continue;
         int alike = 0;
         while (first + alike < again && have_same_notes(score, first + alike, again + alike)) ++alike;
-        if (alike == 0) continue;
+        if (2 * alike < again - first) continue;
         for (ScorePart& part : score.parts) fold(part, first, again, alike);
         untouched = first;
     }

@@ -8,20 +8,19 @@
 #include <set>
 
 #include "numeric/indices.h"
+#include "quantising/figures.h"
 #include "quantising/line.h"
 #include "quantising/sequenced_lengths.h"
-#include "tune.h"
 
 namespace earscore {
 namespace {
 
-// In nats, chosen on ASAP's validation split.
-const double second_voice_cost = TUNE("SV", 1.0);  // for two values in one chord
-const double overlap_cost = TUNE("OV", 0);         // for an end after the next onset, which needs another voice
-const double figure_share = TUNE("FS", 0.5);       // of a belief, that comes from the other playings of a figure
-const double held_rest_cost = TUNE("HR", 0);       // for each beat of a rest in which the note still sounds
-const double rest_cost = TUNE("RC", 0.15);         // for an end at which nothing begins
-const double reach_weight = TUNE("RW", 0.4);
+// In nats, chosen on the validation splits of ASAP and POP909.
+constexpr double second_voice_cost = 1.0;  // for two values in one chord
+constexpr double overlap_cost = 0.8;       // for another voice, where the pedal holds the note anyway
+constexpr double held_rest_cost = 1;       // for a rest through which the key stays down
+constexpr double rest_cost = 0.9;          // for an end at which nothing begins
+constexpr double reach_weight = 0.4;
 constexpr double fussy_rest_cost = 3;       // for a tiny rest, or one after an ornament
 constexpr double cut_trill_cost = 10;       // for each beat by which a trill would outlast its value
 constexpr double least_considered = 0.005;  // belief in a value
@@ -29,52 +28,10 @@ constexpr double least_value_belief = 1e-4;
 constexpr double least_reach_belief = 1e-3;
 constexpr double forbidden = -1000;
 
-/// In the value head's classes, and then in the reach head's.
-using Beliefs = std::array<float, note_heads::value.size + note_heads::reach.size>;
-
-/// An engraver writes a figure the same way each time, however it was touched. So a note's beliefs are drawn towards
-/// those of the notes that stand as it does: on the same place of a bar, between the same steps, and at the same height
-/// in a chord as thick.
-std::map<int, Beliefs> beliefs_by_figure(const Line& line, const std::map<Fraction, std::vector<int>>& chords) {
-    using Figure = std::tuple<Fraction, Fraction, Fraction, Fraction, int, int, bool>;
-    const Classes both{note_heads::value.first, static_cast<int>(Beliefs().size())};
-    std::map<Figure, std::vector<int>> playings;
-    const std::vector<BarSpan> bars = chords.empty()
-                                          ? std::vector<BarSpan>()
-                                          : bars_between(line.grid, chords.begin()->first, chords.rbegin()->first + 1);
-    for (auto chord = chords.begin(); chord != chords.end(); ++chord) {
-        const auto step_after = [&](auto from) {
-            return from == chords.end() || std::next(from) == chords.end() ? Fraction()
-                                                                           : std::next(from)->first - from->first;
-        };
-        const Fraction place = chord->first - bars[bar_at(bars, chord->first)].first_beat;
-        const auto next = std::next(chord);
-        for (int height = 0; height < count(chord->second); ++height) {
-            const bool rises = next != chords.end() && line.note(next->second.front()).pitch >
-                                                           line.note(chord->second.front()).pitch + TUNE("LEAP", 4);
-            playings[{place, chord == chords.begin() ? Fraction() : step_after(std::prev(chord)), step_after(chord),
-                      step_after(next), count(chord->second), height, rises}]
-                .push_back(chord->second[height]);
-        }
-    }
-    std::map<int, Beliefs> beliefs;
-    for (const auto& [figure, notes] : playings) {
-        Beliefs mean{};
-        for (const int note : notes)
-            std::ranges::transform(mean, line.reading.of(note, both), mean.begin(),
-                                   [&](float sum, float own) { return sum + own / static_cast<float>(notes.size()); });
-        for (const int note : notes)
-            std::ranges::transform(
-                line.reading.of(note, both), mean, beliefs[note].begin(),
-                [](float own, float usual) { return std::lerp(own, usual, static_cast<float>(figure_share)); });
-    }
-    return beliefs;
-}
-
 class ValueChooser {
 public:
     ValueChooser(const Line& line, const std::vector<Seconds>& least_ends, const std::vector<NoteRhythm>& rhythms)
-        : line_(line), least_ends_(least_ends) {
+        : line_(line), least_ends_(least_ends), pedal_(pedal_of(line.performance, line.note(line.notes.front()).part)) {
         for (const int note : line.with_role(Role::principal, rhythms)) {
             chords_[rhythms[note].onset].push_back(note);
             strikes_[line.note(note).pitch].insert(rhythms[note].onset);
@@ -172,6 +129,12 @@ private:
         return next == strikes.end() ? std::nullopt : std::optional(*next);
     }
 
+    bool is_pedalled(int note) const {
+        const Seconds released = line_.note(note).offset;
+        const auto span = std::ranges::upper_bound(pedal_, released, {}, &Pedal::up);
+        return span != pedal_.end() && span->down < released;
+    }
+
     void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
         const std::optional<Fraction> restrike = restrike_of(note, onset);
         const auto next = chords_.upper_bound(onset);
@@ -184,11 +147,10 @@ private:
                 reach_weight * std::log(beliefs_.at(note)[note_heads::value.size + end.reach] + least_reach_belief);
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_tiny_value(onset, end.position) ? fussy_rest_cost : rest_cost;
-            if (next != chords_.end() && end.position > next->first) score -= overlap_cost;
+            if (next != chords_.end() && end.position > next->first && is_pedalled(note)) score -= overlap_cost;
             if (end.reach == 0 && next != chords_.end() && end.position < next->first)
                 score -= held_rest_cost *
-                         std::clamp((released - end.position.to_double()) / (next->first - end.position).to_double() +
-                                        TUNE("HO", 0),
+                         std::clamp((released - end.position.to_double()) / (next->first - end.position).to_double(),
                                     0.0, 1.0);
             score -= cut_trill_cost * std::max(0.0, least_end - end.position.to_double());
             scores[i] = static_cast<float>(restrike && end.position > *restrike ? forbidden : score);
@@ -225,6 +187,7 @@ private:
 
     const Line& line_;
     const std::vector<Seconds>& least_ends_;
+    std::vector<Pedal> pedal_;
     std::map<Fraction, std::vector<int>> chords_;
     std::map<int, Beliefs> beliefs_;                  // by note
     std::map<int, std::set<Fraction>> strikes_;       // by pitch

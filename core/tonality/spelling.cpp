@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "numeric/indices.h"
-#include "tune.h"
 
 namespace earscore {
 namespace {
@@ -11,8 +10,8 @@ namespace {
 constexpr double spelling_spread = 9;  // fifths from the middle of the key
 
 constexpr double least_spelling_belief = 1e-3;
-constexpr int widest_plain_interval = 6;           // fifths: a tritone. Wider ones are augmented or diminished.
-const double odd_interval_cost = TUNE("OI", 0.5);  // nats, for each fifth beyond that between two notes of a chord
+constexpr int widest_plain_interval = 6;   // fifths: a tritone. Wider ones are augmented or diminished.
+constexpr double odd_interval_cost = 0.5;  // nats, for each fifth beyond that between two notes of a chord
 
 /// A note's spellings, with their log-probabilities.
 using Choices = std::vector<std::pair<int, double>>;

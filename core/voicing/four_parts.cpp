@@ -11,7 +11,7 @@ namespace earscore {
 bool is_in_four_parts(const Transcription& transcription, int part) {
     constexpr int fewest_chords = 12;
     constexpr double least_share = 0.6;    // of the onsets, at which each hand holds two notes
-    constexpr double most_thick = 0.08;    // likewise, at which one holds three
+    constexpr double most_thick = 0.15;    // likewise, at which one holds three
     constexpr double most_octaves = 0.35;  // likewise, at which the right hand strikes a bare octave
     if (!has_two_staves(transcription.performance, part)) return false;
     std::map<Fraction, std::array<int, 2>> changes;  // in the number of notes that each hand holds

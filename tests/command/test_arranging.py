@@ -51,7 +51,10 @@ def written(earscore, tmp_path):
 def trio(tmp_path):
     tune = [(72, "Ly"), (74, "rics "), (76, "<&> "), 77, 79, 77, 76, 74]
     silence = [None] * 12
-    tracks = [("Voice", 53, tune + tune[::-1] + [72] * 4), ("../Violin", 40, [64, 65, 67, 69, *silence, 67, 65, 65, 64])]
+    tracks = [
+        ("Voice", 53, tune + tune[::-1] + [72] * 4),
+        ("../Violin", 40, [64, 65, 67, 69, *silence, 67, 65, 65, 64]),
+    ]
     return write_midi(tmp_path / "trio.mid", *tracks, ("Cello", 42, [48, 55] * 10))
 
 
@@ -68,10 +71,10 @@ def test_a_transposition_moves_notes_key_and_chords(written, midi, options, semi
     assert len(moved.findall(".//accidental")) == len(before.findall(".//accidental"))
 
 
-def test_a_reference_pitch_names_a_low_recording_rightly(ffmpeg, transcribed, audio):
+def test_a_reference_pitch_names_a_low_recording_rightly(ffmpeg, transcribed, audio, tmp_path):
     ffmpeg("-i", audio, "-af", "aresample=48000,asetrate=45273", "low.wav")
     assert abs(transcribed("low.wav")["keys"][0]["fifths"]) == 6
-    for source in ("result.json", "low.wav"):
+    for source in ((tmp_path / "result.json").rename(tmp_path / "low.json"), "low.wav"):
         take = transcribed(source, "--reference-pitch", "415")
         assert (take["keys"][0]["fifths"], take["reference_pitch"]) == (1, 415)
         assert abs(take["tuning_cents"]) < 10
@@ -143,7 +146,9 @@ def test_each_player_gets_a_part_with_the_tempo_and_long_rests(earscore, written
 
 def test_lyrics_stay_under_their_notes_and_name_the_tune(written, trio):
     for options in ([], ["--arrangement", "lead-sheet"]):
-        sung = [(n.findtext(".//syllabic"), n.findtext(".//text"), pitch_of(n)) for n in notes_of(written(trio, *options))]
+        sung = [
+            (n.findtext(".//syllabic"), n.findtext(".//text"), pitch_of(n)) for n in notes_of(written(trio, *options))
+        ]
         assert sung[:3] == [("begin", "Ly", 72), ("end", "rics", 74), ("single", "<&>", 76)]
 
 

@@ -5,13 +5,13 @@
 namespace earscore {
 namespace {
 
-using Voicing = std::vector<int>;
+using ChordNotes = std::vector<int>;
 
 /// A bar of each voicing, under a tune in eighths that is given once for all of them or not at all.
-Transcription block_chords(const std::vector<Voicing>& voicings, Key key = {}, const std::vector<int>& tune = {}) {
+Transcription block_chords(const std::vector<ChordNotes>& voicings, Key key = {}, const std::vector<int>& tune = {}) {
     std::vector<Written> notes;
     for (int eighth = 0; eighth < 8 * count(voicings); ++eighth) {
-        for (const int pitch : eighth % 8 == 0 ? voicings[eighth / 8] : Voicing{})
+        for (const int pitch : eighth % 8 == 0 ? voicings[eighth / 8] : ChordNotes{})
             notes.push_back({Fraction(eighth, 2), 4, pitch, Hand::left});
         if (!tune.empty()) notes.push_back({Fraction(eighth, 2), Fraction(1, 2), tune[eighth % count(tune)]});
     }
@@ -30,8 +30,8 @@ std::vector<ChordChange> all_chords(Transcription piece) {
     return decide_chords(piece, bars, std::vector(bars.size(), true));
 }
 
-const std::vector<Voicing>& plain_cadence() {
-    static const std::vector<Voicing> voicings{{48, 52, 55}, {41, 57, 60}, {43, 53, 59, 62}, {48, 52, 55}};
+const std::vector<ChordNotes>& plain_cadence() {
+    static const std::vector<ChordNotes> voicings{{48, 52, 55}, {41, 57, 60}, {43, 53, 59, 62}, {48, 52, 55}};
     return voicings;
 }
 
@@ -43,8 +43,8 @@ TEST(ChordFinding, PassingNotesMakeNoChords) {
 
 TEST(ChordFinding, TransposedMusicGetsTransposedChordsSpelledInItsKey) {
     const auto moved = [](int semitones, int fifths) {
-        std::vector<Voicing> voicings = plain_cadence();
-        for (Voicing& voicing : voicings) {
+        std::vector<ChordNotes> voicings = plain_cadence();
+        for (ChordNotes& voicing : voicings) {
             for (int& pitch : voicing) pitch += semitones;
         }
         return symbols_in(all_chords(block_chords(voicings, {fifths})));
@@ -68,15 +68,17 @@ TEST(ChordFinding, AWaltzWhoseBassAlternatesKeepsItsChord) {
     for (int beat = 0; beat < 24; ++beat) {
         const bool is_tonic = beat < 6 || beat >= 18;
         const int bass = beat % 6 == 0 ? (is_tonic ? 48 : 50) : 43;
-        for (const int pitch : beat % 3 == 0 ? Voicing{bass} : is_tonic ? Voicing{55, 60, 64} : Voicing{55, 59, 65})
+        for (const int pitch : beat % 3 == 0 ? ChordNotes{bass}
+                               : is_tonic    ? ChordNotes{55, 60, 64}
+                                             : ChordNotes{55, 59, 65})
             notes.push_back({beat, 1, pitch, Hand::left});
     }
     EXPECT_EQ(symbols_in(all_chords(written(notes, {3, 4}))), "C:maj G:7 C:maj");
 }
 
 TEST(ChordFinding, ShellVoicingsUnderABluesScaleAreSevenths) {
-    const Voicing tonic{41, 57, 63};
-    const Voicing fourth{46, 56, 62};
+    const ChordNotes tonic{41, 57, 63};
+    const ChordNotes fourth{46, 56, 62};
     const auto piece = block_chords({tonic, fourth, tonic, tonic, fourth, fourth, tonic, {48, 52, 58}}, {-1},
                                     {77, 75, 72, 75, 77, 80, 77, 75, 72, 70, 72, 77});
     EXPECT_EQ(symbols_in(all_chords(piece)), "F:7 Bb:7 F:7 Bb:7 F:7 C:7");

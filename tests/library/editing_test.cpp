@@ -6,6 +6,7 @@
 #include "inference/note_reading.h"
 #include "model/harmony.h"
 #include "notation/line_breaks.h"
+#include "notation/notate.h"
 #include "numeric/indices.h"
 #include "pieces.h"
 
@@ -195,6 +196,13 @@ TEST(Editing, SpannersChordsAndRepeatsReachTheScore) {
         EXPECT_NE(to_musicxml(score).find(element), std::string::npos) << element;
 }
 
+TEST(Editing, ASlurOutlastsTheNotesAtItsEnds) {
+    Transcription piece = after(written({{0, 1, 72}, {1, 1, 74}, {2, 1, 76}, {3, 1, 77}}),
+                                R"({"edit":"spanner","kind":"slur","notes":[0,3]})");
+    piece = after(after(piece, R"({"edit":"delete","notes":[0]})"), R"({"edit":"hand","notes":[3]})");
+    EXPECT_EQ(piece.spanners, (std::vector<Spanner>{{Spanner::Kind::slur, 1, 2}}));
+}
+
 TEST(Harmony, LabelsComeBackAsTheyWere) {
     for (const char* label : {"N", "C:maj", "F#:min7/b3", "Bb:7/b7", "Eb:hdim7/b5"})
         EXPECT_EQ(label_of(parse_harmony(label)), label);
@@ -202,10 +210,10 @@ TEST(Harmony, LabelsComeBackAsTheyWere) {
 }
 
 TEST(Lines, AnEditLeavesTheOtherLinesAsTheyWere) {
-    const Score before = notate(long_minuet());
+    const Score before = notate_as_played(long_minuet());
     const std::vector<int> breaks = break_into_lines(before, 100);
     ASSERT_GT(breaks.size(), 5);
-    const Score score = notate(after(long_minuet(), R"({"edit":"move","notes":[6],"semitones":1})"));
+    const Score score = notate_as_played(after(long_minuet(), R"({"edit":"move","notes":[6],"semitones":1})"));
     EXPECT_EQ(break_into_lines(score, 100, {breaks.begin(), breaks.end()}), breaks);
     EXPECT_NE(line_of(score, 0, breaks[1]), line_of(before, 0, breaks[1]));
     EXPECT_EQ(line_of(score, breaks[1], breaks[2]), line_of(before, breaks[1], breaks[2]));

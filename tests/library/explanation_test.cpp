@@ -132,6 +132,7 @@ TEST(Robustness, VelocityChangesNoLabelOfAWholeRun) {
         Transcription after = complete({.performance = perturbed(performance, {.velocity = 64}, 1)}, models());
         after.performance = before.performance;
         after.dynamics = before.dynamics;
+        after.spanners = before.spanners;  // for the hairpins
         EXPECT_EQ(to_json(after), to_json(before));
         EXPECT_TRUE(ignores_velocity(before, models()));
     }

@@ -165,7 +165,7 @@ def test_a_collection_reports_each_file(midi, tmp_path):
 
 
 def test_edits_give_copies_that_keep_their_locks_and_style(midi):
-    take = earscore.transcribe(midi, composer="Petzold", without=["slurs", "dynamics"])
+    take = es.transcribe(midi, composer="Petzold", without=["slurs", "dynamics"])
     edited = take.edit("hand", notes=take.notes["id"][4:6], hand="left").edit("hints", bars="5-8", time_signature="4/4")
     edited = pickle.loads(pickle.dumps(edited.edit("hints", taps=take.beats["time"][30:36], tuplets="none")))
     assert (list(take.notes["hand"][4:6]), list(edited.notes["hand"][4:6])) == (["right"] * 2, ["left"] * 2)
@@ -173,5 +173,5 @@ def test_edits_give_copies_that_keep_their_locks_and_style(midi):
     assert edited.data["hints"] == [{"tuplets": "none"}]
     assert b"Petzold" in edited.to_bytes("musicxml")
     assert b"Petzold" not in edited.edit("style", composer="").to_bytes("musicxml")
-    with pytest.raises(earscore.Error, match="no note with the id 999"):
+    with pytest.raises(es.Error, match="no note with the id 999"):
         take.edit("delete", notes=[999])

@@ -14,6 +14,7 @@ std::vector<Syllable> lyrics_of(const std::vector<MidiText>& texts,
         texts, [](const MidiText& text) { return text.text.starts_with("@K") || text.text.starts_with("@L"); });
     std::map<std::pair<bool, int>, std::vector<const MidiText*>> tracks;
     for (const MidiText& text : texts) {
+        if (text.text.empty()) continue;
         if (text.is_lyric || (is_karaoke && !text.text.starts_with('@')))
             tracks[{text.is_lyric, text.track}].push_back(&text);
     }
