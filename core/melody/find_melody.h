@@ -8,8 +8,9 @@
 namespace earscore {
 
 /// For each note of a complete transcription, whether it is the tune. That is one line, which never has two notes of
-/// one chord. In a song it is what is sung, without the introduction and interludes. Of an ensemble it is one part's
-/// at a time, and a singer's if there is one.
+/// one chord. Where a voice's line is laid over a piano part it is what is sung, without the introduction and
+/// interludes; in other piano music it goes on throughout. Of an ensemble it is one part's at a time, and a singer's if
+/// there is one.
 std::vector<bool> find_melody(const Transcription& transcription, const Models& models);
 
 }  // namespace earscore

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <functional>
 #include <span>
 
 #include "numeric/indices.h"
@@ -17,19 +18,39 @@ namespace earscore {
 namespace {
 
 constexpr int hidden_units = chord_weights::hidden_units;
+constexpr int profile_inputs = 12 * ChordFeatures::profile_count;
 constexpr int root_outputs = 2 * learnt_chord_kinds;  // the fits, and then the entries
 constexpr float ruled_out = -1e4;
 
-static_assert(chord_weights::profiles.size() == std::size_t{ChordFeatures::profile_count} * 12 * hidden_units);
+static_assert(chord_weights::profiles.size() == std::size_t{profile_inputs} * hidden_units);
 static_assert(chord_weights::context.size() == std::size_t{ChordFeatures::context_count + 1} * hidden_units);
 static_assert(chord_weights::outputs.size() == std::size_t{hidden_units + 1} * root_outputs);
 
-/// Adds a row of a table of weights, which is as wide as the sums.
-template <std::size_t width>
-void add_weights(std::array<float, width>& sums, const auto& weights, int row, float amount) {
-    const float* const own = &weights[row * width];
-    for (std::size_t unit = 0; unit < width; ++unit) sums[unit] += amount * own[unit];
-}
+/// The inputs of a layer that are not zero, which most are.
+class SparseInputs {
+public:
+    void add(int row, float amount) {
+        inputs_[size_] = {row, amount};
+        size_ += amount != 0 ? 1 : 0;
+    }
+
+    /// Adds each one's row of a table of weights, which is as wide as the sums.
+    template <std::size_t width>
+    std::array<float, width> added_to(std::array<float, width> sums, const auto& weights, const auto& row_of) const {
+        for (const auto& [row, amount] : std::span(inputs_).first(size_)) {
+            const float* const own = &weights[row_of(row) * width];
+#pragma GCC unroll 64  // so that the sums stay in registers
+            for (std::size_t unit = 0; unit < width; ++unit) sums[unit] += amount * own[unit];
+        }
+        return sums;
+    }
+
+    void clear() { size_ = 0; }
+
+private:
+    std::array<std::pair<int, float>, profile_inputs> inputs_;
+    int size_ = 0;
+};
 
 struct ChordScores {
     std::array<float, learnt_chords> fit{};
@@ -37,31 +58,20 @@ struct ChordScores {
 };
 
 ChordScores score_chords(const ChordFeatures& beat) {
-    std::array<float, hidden_units> shared{};
-    for (int input = 0; input <= ChordFeatures::context_count; ++input)  // the last row of a table is its bias
-        add_weights(shared, chord_weights::context, input, input < count(beat.context) ? beat.context[input] : 1);
-    // Most of a profile is zero.
-    struct Input {
-        int first_row, tone;
-        float amount;
-    };
-    std::array<Input, std::size_t{12} * ChordFeatures::profile_count> inputs{};
-    int used = 0;
-    for (int profile = 0; profile < ChordFeatures::profile_count; ++profile) {
-        for (int tone = 0; tone < 12; ++tone) {
-            if (const float amount = beat.profiles[profile][tone]; amount > 0)
-                inputs[used++] = {12 * profile, tone, amount};
-        }
-    }
+    SparseInputs inputs;
+    for (int input = 0; input < ChordFeatures::context_count; ++input) inputs.add(input, beat.context[input]);
+    inputs.add(ChordFeatures::context_count, 1);  // the bias
+    const auto shared = inputs.added_to<hidden_units>({}, chord_weights::context, std::identity());
+    SparseInputs tones;
+    for (int input = 0; input < profile_inputs; ++input) tones.add(input, beat.profiles[input / 12][input % 12]);
     ChordScores scores;
     for (int root = 0; root < 12; ++root) {
-        std::array<float, hidden_units> hidden = shared;
-        for (const auto& [first_row, tone, amount] : std::span(inputs).first(used))
-            add_weights(hidden, chord_weights::profiles, first_row + tone - root + (tone < root ? 12 : 0), amount);
-        std::array<float, root_outputs> outputs{};
-        add_weights(outputs, chord_weights::outputs, hidden_units, 1);
-        for (int unit = 0; unit < hidden_units; ++unit)
-            add_weights(outputs, chord_weights::outputs, unit, std::max(0.0F, hidden[unit]));
+        const auto from_root = [&](int input) { return input - root + (input % 12 < root ? 12 : 0); };
+        const auto hidden = tones.added_to(shared, chord_weights::profiles, from_root);
+        inputs.clear();
+        for (int unit = 0; unit < hidden_units; ++unit) inputs.add(unit, std::max(0.0F, hidden[unit]));
+        inputs.add(hidden_units, 1);
+        const auto outputs = inputs.added_to<root_outputs>({}, chord_weights::outputs, std::identity());
         for (int kind = 0; kind < learnt_chord_kinds; ++kind) {
             scores.fit[root * learnt_chord_kinds + kind] = outputs[kind];
             scores.entry[root * learnt_chord_kinds + kind] = std::min(0.0F, outputs[learnt_chord_kinds + kind]);

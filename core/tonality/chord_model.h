@@ -7,7 +7,7 @@
 
 namespace earscore {
 
-inline constexpr int learnt_chord_kinds = 11;  ///< the first so many
+inline constexpr int learnt_chord_kinds = 10;  ///< the first so many
 inline constexpr int learnt_chords = 12 * learnt_chord_kinds;
 
 /// The likeliest chord of each beat.

@@ -12,22 +12,24 @@ namespace {
 
 constexpr int context_bars = 3;  // on either side of the open ones: they are listened to, and not changed
 
-// Chosen on POP909's validation split.
 constexpr int highest_bass = 57;  // under a chord whose lowest note is higher, nobody plays a bass
 constexpr int bass_leap = 5;      // a root this little above the first bass note takes its place
 constexpr int bass_beats = 4;     // if it comes so soon
 
 // Places on the line of fifths.
 constexpr int flattest_plain_root = -6;  // G flat
+constexpr int flattest_plain_tone = -8;  // F flat
 constexpr int sharpest_plain_root = 10;  // A sharp
 
 /// Major chords lean to the flat side of the key, and diminished ones, which lead upwards, to the sharp side.
 int spell_root(int root, const ChordKind& kind, Key key) {
     const int lean = !kind.has(3) ? 0 : kind.has(6) ? 5 : 3;
     const int spelling = nearest_spelling(root, key.fifths + lean);
-    const bool is_in_key = spelling >= key.fifths - 1 && spelling <= key.fifths + 5;
-    if (is_in_key) return spelling;
-    return spelling + (spelling < flattest_plain_root ? 12 : spelling > sharpest_plain_root ? -12 : 0);
+    // The key's own chords keep their names. Others avoid the likes of C flat minor.
+    const int flattest_tone = spelling - (kind.has(3) ? 3 : 0);
+    if (flattest_tone >= key.fifths - 1 && spelling <= key.fifths + 5) return spelling;
+    if (spelling < flattest_plain_root || flattest_tone < flattest_plain_tone) return spelling + 12;
+    return spelling > sharpest_plain_root ? spelling - 12 : spelling;
 }
 
 /// The pitch that a chord stands on, unless that is its root or it has none. A bass that only alternates with the root

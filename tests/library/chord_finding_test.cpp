@@ -58,6 +58,11 @@ TEST(ChordFinding, BorrowedChordsLeanFlatAndLeadingChordsSharp) {
     EXPECT_EQ(symbols_in(all_chords(piece)), "C:maj Ab:maj Bb:maj F#:dim G:maj");
 }
 
+TEST(ChordFinding, AChordOutsideAFlatKeyGetsNoDoubleFlats) {
+    const auto piece = block_chords({{42, 49, 58}, {47, 54, 63}, {47, 54, 62}, {42, 49, 58}}, {-6});
+    EXPECT_EQ(symbols_in(all_chords(piece)), "Gb:maj Cb:maj B:min Gb:maj");
+}
+
 TEST(ChordFinding, ABassThatIsAnotherNoteGetsASlash) {
     const auto piece = block_chords({{48, 55, 64}, {47, 55, 62, 67}, {45, 57, 60, 64}});
     EXPECT_EQ(symbols_in(all_chords(piece)), "C:maj G:maj/3 A:min");

@@ -86,6 +86,33 @@ TEST(MelodyFinding, TheTuneDoesNotLeaveAPartForOneNote) {
     for (int note = 0; note < count(is_tune); ++note) EXPECT_EQ(is_tune[note], note % 4 == 3) << note;
 }
 
+/// The tune's notes in three verses, of which the network takes the second for an interlude.
+int notes_kept_round_an_interlude(bool is_within_the_chords, int interlude_octaves) {
+    Transcription piece = accompanied_ode(3, add_three_voices);
+    Table prominence(count(piece.notes), prominences);
+    for (int note = is_within_the_chords ? 2 : 3; note < count(piece.notes); note += 4) {
+        const bool rests = note / 4 / count(ode_to_joy()) == 1;
+        piece.performance.notes[note].pitch += rests ? 12 * interlude_octaves : 0;
+        prominence[note][static_cast<int>(rests ? Prominence::interlude : Prominence::tune)] = 0.9F;
+    }
+    return static_cast<int>(std::ranges::count(trace_melody(piece, prominence), true));
+}
+
+TEST(MelodyFinding, OnlyASongLeavesOutItsInterludes) {
+    EXPECT_EQ(notes_kept_round_an_interlude(true, 1), 2 * count(ode_to_joy()));
+    EXPECT_EQ(notes_kept_round_an_interlude(false, 1), 3 * count(ode_to_joy()));
+}
+
+TEST(MelodyFinding, AVerseThatIsSungTwiceIsSungTheThirdTime) {
+    EXPECT_EQ(notes_kept_round_an_interlude(true, 0), 3 * count(ode_to_joy()));
+}
+
+TEST(MelodyFinding, WithoutEvidenceTheTopLineIsTheTune) {
+    const Transcription piece = accompanied_ode(1, add_three_voices);
+    const std::vector<bool> is_tune = trace_melody(piece, Table(count(piece.notes), prominences));
+    for (int note = 0; note < count(is_tune); ++note) EXPECT_EQ(is_tune[note], note % 4 == 3) << note;
+}
+
 TEST(MelodyFinding, AnyNotesGiveOneLine) {
     Random random(3);
     for (int trial = 0; trial < 4; ++trial) {

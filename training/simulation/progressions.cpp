@@ -62,6 +62,7 @@ public:
           period_(random_.log_uniform(0.36, 0.85)),
           swing_(is_jazzy() && random_.chance(0.75) ? random_.uniform(0.58, 0.7) : 0.5),
           legato_(random_.uniform(0.45, 1.05)),
+          slips_(random_.chance(0.4) ? random_.uniform(0, 0.05) : 0),
           floor_(random_.between(34, 48)) {}
 
     HarmonisedPiece play() {
@@ -114,6 +115,8 @@ private:
     }
 
     void strike(int pitch, double position, double value) {
+        if (random_.chance(slips_)) return;
+        if (random_.chance(slips_ / 2)) pitch += random_.pick(std::array{-2, -1, 1, 2});
         const Seconds onset = time_of(position) + random_.normal(0.012);
         piece_.performance.notes.push_back(
             {onset, onset + value * period_ * legato_ * random_.uniform(0.85, 1.1), pitch});
@@ -239,7 +242,8 @@ private:
     Seconds period_;
     double swing_;
     double legato_;
-    int floor_;  // of the bass
+    double slips_;  // the chance that a note is missed, and that one is wrong
+    int floor_;     // of the bass
     int walker_ = 40;
     std::vector<Harmony> harmonies_;  // one a beat
     HarmonisedPiece piece_;

@@ -13,10 +13,10 @@ from ..loop import Objective, Run, train
 from ..pack import load_pieces
 from .songs import load_songs
 
-HIDDEN = 48
+HIDDEN = 32
 BATCH, BEATS = 48, 32
 SHARES = {"songs": 0.73, "invented": 0.2, "hymns": 0.07}
-SONG_VERSIONS, HYMN_VERSIONS, INVENTED_PIECES = 3, 2, 4000
+SONG_VERSIONS, HYMN_VERSIONS, INVENTED_PIECES = 4, 2, 6000
 PROFILE_COLUMNS = 12 * _lead_sheets.chord_profiles
 WIDTH = PROFILE_COLUMNS + _lead_sheets.chord_context
 RULED_OUT = -1e4

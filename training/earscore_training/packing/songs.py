@@ -20,7 +20,7 @@ SHORTEST_INTERLUDE = 5  # a fill between two phrases is accompaniment
 
 def _bridge(path: Path) -> Array:
     """Rows of onset, offset and pitch, from a copy of the file that has only its tempo map and that track."""
-    file, tracks, start = path.read_bytes(), [], 14
+    file, tracks, start = path.read_bytes(), list[bytes](), 14
     while start < len(file):
         end = start + 8 + struct.unpack_from(">I", file, start + 4)[0]
         if not tracks or b"BRIDGE" in file[start : start + 40]:
