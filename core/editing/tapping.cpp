@@ -93,9 +93,7 @@ void count_by_taps(Transcription& transcription, const Hints& given, const Model
     keep_locks(std::span(old.beats).subspan(replaced, after - replaced), beats, replaced, end);
 
     int first = replaced;  // the bar lines round the taps
-    if (!old.beats[first].downbeat) {
-        while (first > 0 && !beats[--first].downbeat) continue;
-    }
+    while (first > 0 && !old.beats[first].downbeat) --first;
     int last = end;
     while (last < count(beats) && !beats[last].downbeat) ++last;
     const int origin = bars_between(old, first, first + 1).front().first_beat;

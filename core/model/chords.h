@@ -6,6 +6,9 @@
 
 namespace earscore {
 
+/// No key can be struck again so soon, so two notes of one pitch that are nearer are two voices in unison.
+inline constexpr Seconds unison_gap = 0.06;
+
 /// Notes struck together, as the ear groups them.
 struct Chord {
     Seconds time = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "numeric/indices.h"
@@ -32,6 +33,12 @@ bool has_a_value(const NoteRhythm& rhythm) {
 
 void add_those_in_crowded_beats(std::vector<Point>& points, std::vector<int>& notes) {
     const auto beat_of = [](const Point& point) { return std::pair(point.staff, point.beat); };
+    // Only a beat with a point that is no 48th can be crowded, and few have one.
+    std::set<std::pair<Staff, std::int64_t>> odd;
+    for (const Point& point : points) {
+        if (finest_division % point.parts != 0) odd.insert(beat_of(point));
+    }
+    std::erase_if(points, [&](const Point& point) { return !odd.contains(beat_of(point)); });
     std::ranges::sort(points, {}, beat_of);
     for (auto first = points.begin(), last = first; first != points.end(); first = last) {
         std::int64_t parts = 1;
@@ -64,10 +71,13 @@ std::vector<int> unwritable_notes(const Transcription& transcription, NoteFields
             if (!point.is_whole()) points.push_back({note.staff, point.floor(), point.denominator(), index});
         }
     }
-    std::ranges::sort(principals);
+    std::set<std::pair<Staff, Fraction>> orphans;
+    for (const int index : graces)
+        orphans.emplace(transcription.notes[index].staff, transcription.notes[index].rhythm.onset);
+    for (const auto& principal : principals) orphans.erase(principal);
     std::ranges::copy_if(graces, std::back_inserter(unwritable), [&](int index) {
         const WrittenNote& note = transcription.notes[index];
-        return !std::ranges::binary_search(principals, std::pair(note.staff, note.rhythm.onset));
+        return orphans.contains({note.staff, note.rhythm.onset});
     });
     add_those_in_crowded_beats(points, unwritable);
     return unwritable;

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "model/changes.h"
+#include "model/chords.h"
 #include "numeric/indices.h"
 #include "quantising/line.h"
 
@@ -33,7 +34,6 @@ constexpr double nearby_share = 0.03;  // of a point's belief, that goes to the 
 constexpr double nearby_reach = 0.05;  // beats, over which that falls to 1/e
 constexpr float least_point_belief = 1e-7F;
 constexpr double least_join_belief = 1e-3;
-constexpr double restrike_gap = 0.01;  // beats: nearer than this, two strikes of a key are one, doubled
 
 // What tells a sequenced line.
 constexpr double exact_within = 0.03;    // twelfths of a beat
@@ -74,6 +74,7 @@ struct Onset {
     double joins = 0;   // the score for sharing the onset of the note before, less that for not
     Scores scores{};
     double strictness = 0;
+    Seconds time = 0;
     std::optional<Fraction> settled;
 
     double score(int point, double position) const {
@@ -119,7 +120,7 @@ Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int pa
     std::vector<int> origins(onsets.size() * slots);
     for (int i = 0; i < count(onsets); ++i) {
         const bool restruck =
-            i > 0 && onsets[i].pitch == onsets[i - 1].pitch && onsets[i].played > onsets[i - 1].played + restrike_gap;
+            i > 0 && onsets[i].pitch == onsets[i - 1].pitch && onsets[i].time > onsets[i - 1].time + unison_gap;
         int best_before = 0;
         for (int slot = 0; slot < slots; ++slot) {
             int origin = slot;
@@ -188,7 +189,8 @@ std::map<std::int64_t, std::vector<Onset>> onsets_by_beat(const Line& line, cons
                     line.grid.position_at(start_of(line, at, rhythms)),
                     join_weight * std::log((joins[1] + least_join_belief) / (joins[0] + least_join_belief)),
                     point_scores(line.reading.of(note, note_heads::point)),
-                    strictness};
+                    strictness,
+                    line.note(note).onset};
         if (line.terms.pickup && std::ranges::count(line.reading.chords.front().notes, note) > 0) {
             if (const int point = point_index(*line.terms.pickup * -1); point < point_count)
                 onset.scores.at(point) = 100;

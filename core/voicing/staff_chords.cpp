@@ -3,13 +3,12 @@
 #include <map>
 #include <span>
 
+#include "model/chords.h"
 #include "model/instruments.h"
 #include "numeric/indices.h"
 
 namespace earscore {
 namespace {
-
-constexpr Seconds doubling = 0.06;  // two strikes of a key that are nearer than this are one note, doubled
 
 constexpr Seconds least_roll = 0.08;  // from the first note of a chord to its last, for an arpeggio sign
 
@@ -34,13 +33,15 @@ public:
 
     /// The chords of the notes that share an onset, given in the order played.
     void add(std::span<const int> notes, std::vector<StaffChord>& chords) const {
+        if (notes.size() == 1 && rhythm(notes.front()).role == Role::principal)
+            return chords.push_back(chord_of(notes));
         std::vector<int> graces;
         std::map<int, int> by_pitch;
         for (const int index : notes) {
             if (rhythm(index).role == Role::grace) {
                 graces.push_back(index);
             } else if (const auto [earlier, is_new] = by_pitch.emplace(note(index).pitch, index); !is_new) {
-                const bool repeated = note(index).onset - note(earlier->second).onset > doubling;
+                const bool repeated = note(index).onset - note(earlier->second).onset > unison_gap;
                 if (repeated) graces.push_back(earlier->second);
                 if (repeated || rhythm(index).value > rhythm(earlier->second).value) earlier->second = index;
             }
@@ -68,11 +69,12 @@ private:
         return head;
     }
 
-    StaffChord chord_of(const std::vector<int>& members) const {
+    StaffChord chord_of(std::span<const int> members) const {
         const NoteRhythm& written = rhythm(members.front());
         StaffChord chord{quarters_at(bars_, written.onset), quarters_at(bars_, written.onset + written.value)};
         chord.voice = transcription_.notes[members.front()].voice;
         chord.claim = StaffChord::Claim::proposed;
+        chord.heads.reserve(members.size());
         for (const int index : members) {
             chord.claim = std::min(chord.claim, claim_of(transcription_.notes[index]));
             chord.articulation.fermata |= transcription_.notes[index].fermata;
@@ -123,6 +125,7 @@ std::vector<StaffChord> gather_chords(const Transcription& transcription, const 
     std::ranges::stable_sort(notes, {}, onset_of);
     const Gatherer gatherer(transcription, bars, staff.part, voices);
     std::vector<StaffChord> chords;
+    chords.reserve(notes.size());
     for (auto first = notes.begin(), last = first; first != notes.end(); first = last) {
         while (last != notes.end() && onset_of(*last) == onset_of(*first)) ++last;
         gatherer.add({first, last}, chords);

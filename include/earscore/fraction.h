@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <numeric>
@@ -13,6 +14,13 @@ public:
     constexpr Fraction() = default;
     constexpr Fraction(std::integral auto whole) : numerator_(static_cast<std::int64_t>(whole)) {}
     constexpr Fraction(std::int64_t numerator, std::int64_t denominator) {
+        // Nearly every length is a half, a quarter and so on, which needs no division.
+        if (denominator > 0 && std::has_single_bit(static_cast<std::uint64_t>(denominator))) {
+            const int twos = std::countr_zero(static_cast<std::uint64_t>(numerator | denominator));
+            numerator_ = numerator >> twos;
+            denominator_ = denominator >> twos;
+            return;
+        }
         const std::int64_t divisor = std::gcd(numerator, denominator) * (denominator < 0 ? -1 : 1);
         numerator_ = numerator / divisor;
         denominator_ = denominator / divisor;
@@ -28,7 +36,9 @@ public:
     friend constexpr Fraction operator+(Fraction a, Fraction b) {
         return {a.numerator_ * b.denominator_ + b.numerator_ * a.denominator_, a.denominator_ * b.denominator_};
     }
-    friend constexpr Fraction operator-(Fraction a, Fraction b) { return a + b * -1; }
+    friend constexpr Fraction operator-(Fraction a, Fraction b) {
+        return {a.numerator_ * b.denominator_ - b.numerator_ * a.denominator_, a.denominator_ * b.denominator_};
+    }
     friend constexpr Fraction operator*(Fraction a, Fraction b) {
         return {a.numerator_ * b.numerator_, a.denominator_ * b.denominator_};
     }

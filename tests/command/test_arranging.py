@@ -1,5 +1,6 @@
 """The options that choose the page, and scores as input."""
 
+import json
 import os
 import re
 import struct
@@ -159,6 +160,13 @@ def test_a_hymn_has_four_voices_and_its_repeat(written, tmp_path):
     stems = {(note.findtext("voice"), note.findtext("stem")) for note in notes_of(score.find(".//measure"))}
     assert stems == {("1", "up"), ("2", "down"), ("5", "up"), ("6", "down")}
     assert len(written(hymn, "--without", "repeats").findall(".//measure")) == 8
+
+
+def test_two_voices_in_unison_are_one_note_even_if_they_are_not_quite_together(written, tmp_path):
+    notes = [{"onset": 1 + beat * 0.7, "offset": 1.6 + beat * 0.7, "pitch": 55 + beat % 3 * 2} for beat in range(12)]
+    notes.append({**notes[5], "onset": notes[5]["onset"] + 0.04})
+    (tmp_path / "unison.json").write_text(json.dumps({"notes": notes}))
+    assert len(notes_of(written("unison.json", "--without", "repeats"))) == 12
 
 
 def test_a_score_is_printed_again_as_it_was(written, midi, trio, tmp_path):

@@ -82,7 +82,8 @@ TEST(Recipe, EveryOptionChangesItAndTheThreadsDoNot) {
     std::set recipes{recipe_of({}, models)};
     for (const Option& option : transcription_options()) {
         bool changes = false;
-        for (const char* text : {"true", "3/4", "0.7", "16", "3", "C4", "Bb", "440", "415", "violin"}) {
+        for (const char* text : {"true", "3/4", "0.7", "16", "3", "C4", "Bb", "440", "415", "violin", "easy", "letter",
+                                 "7", "pedal", "DADGAD"}) {
             Settings settings;
             try {
                 set_option(settings, option.name, text);

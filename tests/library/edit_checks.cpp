@@ -86,7 +86,8 @@ void compare_far_bars(const Transcription& before, const DrawnEdit& edit, const 
     const Seconds start = after.grid.time_at(bars_of(after).front().first_beat);
     const Seconds end = after.grid.time_at(bars_of(after).back().end_beat());
     for (int index = -1; const auto& [time, bar] : bars_by_time(before)) {
-        if (++index >= first - 2 && index <= last + 2) continue;
+        ++index;
+        if (index >= first - 2 && index <= last + 2) continue;
         const auto same = now.lower_bound(time - 1);
         // Without its first or last note, a score begins or ends elsewhere.
         const bool is_at_an_end = same == now.begin() || same == now.end() || std::next(same) == now.end();
@@ -173,7 +174,7 @@ DrawnEdit draw_edit(const Transcription& piece, Random& random) {
                          {},
                          bars};
     };
-    const auto one_of = [&](const char* key, std::vector<const char*> texts) {
+    const auto one_of = [&](const char* key, const std::vector<const char*>& texts) {
         return fmt::format(R"(,"{}":"{}")", key, random.pick(texts));
     };
     const Seconds time = std::max(0.0, piece.performance.notes[index].onset + random.uniform(-0.3, 0.3));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <future>
 #include <set>
 
 #include "earscore/settings.h"
@@ -142,6 +143,11 @@ std::string ScoreDesk::answer(std::string_view request) {
     }
 
     const std::vector<BarSpan> spans = bars_of(piece);
+    std::string written;
+    std::future<void> writing = std::async(std::launch::async, [&] {
+        next->text = to_bare_json(piece);
+        written = describe_written(piece, spans);
+    });
     const Score score = notate_as_played(piece);
     view["summary"] = summary_of(piece);
     view["bars"] = describe_bars(piece, spans);
@@ -164,10 +170,10 @@ std::string ScoreDesk::answer(std::string_view request) {
                                  {"digest", line.digest}});
         if (!had.contains(line.digest)) view["lines"].back()["musicxml"] = line.musicxml;
     }
-    next->text = to_bare_json(piece);
+    writing.get();
     std::string answer = view.dump();
-    answer.insert(1, R"("written":)" + describe_written(piece, spans) + ",");
-    answer += '\n' + next->text;
+    answer.insert(1, R"("written":)" + written + ",");
+    answer.append("\n").append(next->text);
     const std::scoped_lock lock(mutex_);
     last_ = std::move(next);
     return answer;

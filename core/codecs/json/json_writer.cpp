@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <charconv>
 #include <unordered_map>
 
 #include "earscore/formats.h"
@@ -15,17 +17,19 @@ namespace earscore {
 namespace {
 
 /// With a point even if it is whole, as the JSON library writes it.
-std::string decimal_text(double number) {
-    return number == std::floor(number) ? fmt::format("{:.1f}", number) : fmt::format("{}", number);
+void add_decimal(double number, std::string& text) {
+    std::array<char, 32> digits{};
+    const std::string_view written(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+    text.append(written).append(written.find_first_of(".e") == std::string_view::npos ? ".0" : "");
 }
 
 void add_written(const Note& played, const WrittenNote& note, std::string& text) {
     using enum NoteField;
     const auto add = [&](NoteField field, std::string_view key, const std::string& word) {
-        if (!note.undecided.has(field)) fmt::format_to(std::back_inserter(text), R"(,"{}":"{}")", key, word);
+        if (!note.undecided.has(field)) text.append(",\"").append(key).append("\":\"").append(word) += '"';
     };
     add(hand, "hand", name_of(note.staff.hand));
-    if (!note.undecided.has(voice)) fmt::format_to(std::back_inserter(text), R"(,"voice":{})", note.voice + 1);
+    if (!note.undecided.has(voice)) text += R"(,"voice":)" + std::to_string(note.voice + 1);
     if (is_spelling_of(note.spelling, played.pitch)) add(spelling, "name", note_name(played.pitch, note.spelling));
     add(onset, "position", to_string(note.rhythm.onset));
     add(value, "value", to_string(note.rhythm.value));
@@ -50,10 +54,14 @@ std::string notes_as_text(const Transcription& transcription) {
     for (const Note& note : transcription.performance.notes) {
         text += text.size() == 1 ? "\n  {" : ",\n  {";
         const auto own = written.extract(note.id);
-        if (own && note.id != no_id) fmt::format_to(std::back_inserter(text), R"("id":{},)", note.id);
-        fmt::format_to(std::back_inserter(text), R"("onset":{},"offset":{},"pitch":{},"velocity":{},"confidence":{})",
-                       decimal_text(to_microseconds(note.onset)), decimal_text(to_microseconds(note.offset)),
-                       note.pitch, note.velocity, decimal_text(to_thousandths(note.confidence)));
+        if (own && note.id != no_id) text.append(R"("id":)").append(std::to_string(note.id)) += ',';
+        add_decimal(to_microseconds(note.onset), text += R"("onset":)");
+        add_decimal(to_microseconds(note.offset), text += R"(,"offset":)");
+        text.append(R"(,"pitch":)")
+            .append(std::to_string(note.pitch))
+            .append(R"(,"velocity":)")
+            .append(std::to_string(note.velocity));
+        add_decimal(to_thousandths(note.confidence), text += R"(,"confidence":)");
         if (own && note.id != no_id) add_written(note, *own.mapped(), text);
         if (note.part != 0) fmt::format_to(std::back_inserter(text), R"(,"part":{})", note.part);
         text += '}';
