@@ -72,7 +72,7 @@ export class SheetLine {
   drawn = "";
   /** @type {{measure: Element, shape: Element, box: ReturnType<typeof boxOf>}[]} */
   bars = [];
-  /** @type {{head: SVGGraphicsElement, id: number}[]} */
+  /** @type {{head: SVGGraphicsElement, id: number, isSelected: boolean, isDoubtful: boolean}[]} */
   heads = [];
 
   /** @param {Line} line */
@@ -94,6 +94,8 @@ export class SheetLine {
     this.heads = [...svg.querySelectorAll("g.note")].map((head) => ({
       head: /** @type {SVGGraphicsElement} */ (head),
       id: Number(head.id.match(/^n(\d+)-\d+$/)?.[1]),
+      isSelected: false,
+      isDoubtful: false,
     }));
     this.element.style.aspectRatio = `${width} / ${height}`;
     this.element.replaceChildren(svg);
@@ -108,9 +110,12 @@ export class SheetLine {
 
   /** @param {import("./sheet.js").Marks} marks */
   mark({ bars, notes, selected, first, last }) {
-    for (const { head, id } of this.heads) {
-      head.classList.toggle("selected", selected.has(id));
-      head.classList.toggle("doubtful", (notes.get(id)?.confidence ?? 1) < DOUBTFUL);
+    // A long piece has thousands of heads, so only those that change are touched.
+    for (const each of this.heads) {
+      const isSelected = selected.has(each.id);
+      const isDoubtful = (notes.get(each.id)?.confidence ?? 1) < DOUBTFUL;
+      if (isSelected !== each.isSelected) each.head.classList.toggle("selected", (each.isSelected = isSelected));
+      if (isDoubtful !== each.isDoubtful) each.head.classList.toggle("doubtful", (each.isDoubtful = isDoubtful));
     }
     this.bars.forEach(({ shape }, index) => {
       const bar = this.line.first_bar + index;

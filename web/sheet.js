@@ -160,7 +160,7 @@ export class Sheet extends EventTarget {
   async #draw(line) {
     const key = this.#keyOf(line);
     try {
-      const svg = await api.engrave(line.line.musicxml, this.#width);
+      const svg = await (line.line.svg ?? api.engrave(line.line.musicxml, this.#width));
       this.#steadily(() => line.draw(svg));
     } catch (error) {
       if (error instanceof api.Unreachable) throw error;

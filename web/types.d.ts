@@ -48,6 +48,8 @@ interface Line {
   bars: number;
   digest: string;
   musicxml: string;
+  /** Sent at once if few lines have changed. */
+  svg?: string;
 }
 
 /** What the program says of a transcription, so that the page need not work it out. */

@@ -31,6 +31,27 @@ constexpr double narrowest_note = 1.9;
 constexpr double quarter_width = 3.6;
 constexpr double spacing_power = 0.6;
 
+/// Leaves in a bar beside a line only what reaches into that: so an edit there seldom changes the line, and little is
+/// laid out.
+void thin_out(Bar& bar, bool comes_before) {
+    using enum Mark::Kind;
+    std::erase_if(bar.marks, [](const Mark& mark) {
+        return mark.kind == tempo || mark.kind == dynamic || mark.kind == chord_symbol || mark.kind == swing;
+    });
+    for (StaffBar& staff : bar.staves) {
+        const auto reaches_over = [&](const Voice& voice) {
+            if (std::ranges::any_of(voice, [](const Event& event) {
+                    return event.articulation.slur_begins || event.articulation.slur_ends;
+                }))
+                return true;
+            return !voice.empty() && std::ranges::any_of((comes_before ? voice.back() : voice.front()).heads,
+                                                         comes_before ? &NoteHead::tied_on : &NoteHead::tied_back);
+        };
+        if (std::ranges::none_of(staff.voices, reaches_over))
+            staff.voices = {{{.onset = bar.start, .duration = bar.signature.bar_length() - bar.start}}};
+    }
+}
+
 double width_of(const Score& score, int index) {
     const Bar& top = score.parts.front().bars[index];
     std::map<Fraction, double> extras{{top.signature.bar_length(), 0}};  // by onset
@@ -112,6 +133,8 @@ Score line_of(const Score& score, int first, int last) {
                                               part.short_name, part.shows_name, part.tuning, part.capo});
         for (int bar = 0; bar < count(own.bars); ++bar)
             own.bars[bar].before = from + bar == first || from + bar == last ? Break::page : Break::none;
+        if (from < first) thin_out(own.bars.front(), true);
+        if (last < count(part.bars)) thin_out(own.bars.back(), false);
     }
     return line;
 }

@@ -13,6 +13,7 @@
 #include "notation/leave_out.h"
 #include "notation/line_breaks.h"
 #include "notation/marks.h"
+#include "notation/notes_round.h"
 #include "notation/parts.h"
 #include "notation/repeats.h"
 #include "notation/staff.h"
@@ -148,6 +149,27 @@ Score write_under(const Transcription& transcription, NotationOptions options) {
 
 Score notate_as_played(const Transcription& transcription, const NotationOptions& given) {
     return write_under(transcription, styled(given, transcription.style));
+}
+
+bool is_written_bar_by_bar(const Transcription& transcription) {
+    const NotationOptions options = styled({}, transcription.style);
+    return !rewrites_notes(options) && !options.fingering && !options.tablature && options.part.empty() &&
+           transcription.lyrics.empty();
+}
+
+Score notate_bars(const Transcription& transcription, int first, int last) {
+    const std::vector<BarSpan> spans = bars_of(transcription);
+    const Transcription near = notes_round(transcription, spans, first, last);
+    Fraction end = spans[last - 1].end_beat();
+    for (const WrittenNote& note : near.notes) end = std::max(end, note.end());
+    const int from = std::max(0, std::min(first - 1, near.notes.empty() ? first : bar_at(spans, first_onset(near))));
+    const int to = std::min(count(spans), bar_at(spans, end) + 2);
+    const Frame frame{{spans.begin() + from, spans.begin() + to},
+                      first_bar_number(transcription, spans) + from,
+                      from == 0 ? pickup_start(transcription, spans) : 0};
+    Score score = write_score(near, frame, styled({}, transcription.style));
+    for (ScorePart& part : score.parts) part.bars = {part.bars.begin() + first - from, part.bars.begin() + last - from};
+    return score;
 }
 
 Score notate(const Transcription& transcription, const NotationOptions& given) {

@@ -11,6 +11,7 @@
 #include "model/names.h"
 #include "notation/excerpts.h"
 #include "notation/notate.h"
+#include "server/shown_score.h"
 
 namespace earscore {
 namespace {
@@ -218,6 +219,8 @@ std::vector<std::string> broken_promises(const Transcription& before, const Draw
     std::vector<std::string> faults;
     compare_far_bars(before, edit, after, faults);
     compare_locked_notes(before, edit, after, faults);
+    if (show_score(after, before, show_score(before).score).score.parts != show_score(after).score.parts)
+        faults.emplace_back("the page would show another score");
     compare_locked_beats(before, edit, after, faults);
     return faults;
 }

@@ -21,7 +21,7 @@ struct DrawnEdit {
 DrawnEdit draw_edit(const Transcription& piece, Random& random);
 
 /// Each bar more than two from the edit that is written differently, and each earlier correction that is gone, in
-/// words.
+/// words. It is a fault too if writing only the changed bars again, as the page does, gives another score.
 std::vector<std::string> broken_promises(const Transcription& before, const DrawnEdit& edit,
                                          const Transcription& after);
 

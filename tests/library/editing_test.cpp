@@ -134,7 +134,7 @@ TEST(Editing, BarLinesGoLaterAndComeBack) {
 }
 
 TEST(Editing, HalvingKeepsTheSignatureAndTheTaps) {
-    const Transcription piece = long_minuet();
+    const Transcription& piece = long_minuet();
     Hints tapping;
     for (int beat = 12; beat < 21; ++beat) tapping.taps.push_back({piece.grid.time_at(beat) + 0.01});
     const Transcription halved = after(apply(piece, tapping, models()), R"({"edit":"halve"})");

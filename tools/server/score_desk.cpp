@@ -9,16 +9,16 @@
 #include "earscore/settings.h"
 #include "earscore/transcribe.h"
 #include "editing/bar_ranges.h"
+#include "engraving/engraver.h"
 #include "json/edit_reader.h"
 #include "json/json_fields.h"
 #include "json/json_writer.h"
 #include "model/changes.h"
 #include "model/names.h"
-#include "notation/excerpts.h"
 #include "notation/line_breaks.h"
-#include "notation/notate.h"
 #include "numeric/rounding.h"
 #include "pipeline/summary.h"
+#include "server/shown_score.h"
 
 namespace earscore {
 namespace {
@@ -102,10 +102,13 @@ std::set<int> former_breaks(const Json& asked, const BeatGrid& grid, const std::
     return breaks;
 }
 
-/// An index changes whenever an earlier note is added, and every later line with it.
-void name_heads_by_id(Score& score, const std::vector<NoteId>& ids) {
-    for (ScorePart& part : score.parts) {
-        for (Bar& bar : part.bars) for_each_head(bar, [&](NoteHead& head) { head.note = ids[head.note]; });
+/// After an edit of a note, that saves the page asking for them.
+void engrave_if_few(Json& lines, int width) {
+    constexpr int most_lines = 2;
+    const auto is_new = [](const Json& line) { return line.contains("musicxml"); };
+    if (std::ranges::count_if(lines, is_new) > most_lines) return;
+    for (Json& line : lines) {
+        if (is_new(line)) line["svg"] = engrave_line(line["musicxml"], width);
     }
 }
 
@@ -122,10 +125,9 @@ std::string ScoreDesk::answer(std::string_view request) {
     const std::size_t line_end = std::min(request.find('\n'), request.size());
     const Json asked = parse_json(request.substr(0, line_end));
     const std::string_view text = request.substr(std::min(line_end + 1, request.size()));
-    const std::shared_ptr<const Memory> last = (std::scoped_lock(mutex_), last_);
+    const std::shared_ptr<const Memory> last = recall(text);
     auto next = std::make_shared<Memory>();
-    Transcription& piece = next->transcription =
-        !text.empty() && text == last->text ? last->transcription : complete(from_json(text), models_);
+    Transcription& piece = next->transcription = last ? last->transcription : complete(from_json(text), models_);
 
     Json view = Json::object();
     const NoteId newest = std::ranges::max(piece.notes, {}, &WrittenNote::id).id;
@@ -148,35 +150,56 @@ std::string ScoreDesk::answer(std::string_view request) {
         next->text = to_bare_json(piece);
         written = describe_written(piece, spans);
     });
-    const Score score = notate_as_played(piece);
+    ShownScore shown = last ? show_score(piece, last->transcription, last->score) : show_score(piece);
+    const Score& score = next->score = std::move(shown.score);
+    const std::pair<int, int> changed = shown.changed;
     view["summary"] = summary_of(piece);
     view["bars"] = describe_bars(piece, spans);
+    const int width = whole_number_in(asked, "width", 40, 400, 110);
     const int bars_a_line = styled({}, piece.style).bars_a_line;
-    const std::vector<int> breaks = bars_a_line > 0 ? even_breaks(score.parts.front(), bars_a_line)
-                                                    : break_into_lines(score, number_in(asked, "width", 40, 400, 110),
-                                                                       former_breaks(asked, piece.grid, spans));
+    const std::vector<int> breaks = bars_a_line > 0
+                                        ? even_breaks(score.parts.front(), bars_a_line)
+                                        : break_into_lines(score, width, former_breaks(asked, piece.grid, spans));
     const std::set<std::string> had = asked.value("have", std::set<std::string>());
     for (int i = 1; i < count(breaks); ++i) {
         const int first = breaks[i - 1];
-        Score own = line_of(score, first, breaks[i]);
-        name_heads_by_id(own, score.note_ids);
-        const auto known = last->lines.find(first);
-        const Line& line = *(next->lines[first] = known != last->lines.end() && known->second->score == own
-                                                      ? known->second
-                                                      : write_line(std::move(own)));
+        const int end = breaks[i];
+        std::shared_ptr<const Line>& kept = next->lines[{first, end}];
+        if (last && last->lines.contains({first, end})) kept = last->lines.at({first, end});
+        // A line shows a little of the bar on each side.
+        if (!kept || (end + 1 > changed.first && first - 1 < changed.second)) {
+            if (Score own = line_of(score, first, end); !kept || kept->score != own) kept = write_line(std::move(own));
+        }
+        const Line& line = *kept;
         view["lines"].push_back({{"start", view["bars"][first]["start"]},
                                  {"first_bar", first},
                                  {"bars", breaks[i] - first},
                                  {"digest", line.digest}});
         if (!had.contains(line.digest)) view["lines"].back()["musicxml"] = line.musicxml;
     }
+    engrave_if_few(view["lines"], width);
     writing.get();
     std::string answer = view.dump();
     answer.insert(1, R"("written":)" + written + ",");
     answer.append("\n").append(next->text);
-    const std::scoped_lock lock(mutex_);
-    last_ = std::move(next);
+    remember(std::move(next));
     return answer;
+}
+
+std::shared_ptr<const ScoreDesk::Memory> ScoreDesk::recall(std::string_view text) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find_if(memories_, [&](const auto& memory) { return memory->text == text; });
+    return found == memories_.end() ? nullptr : *found;
+}
+
+void ScoreDesk::remember(std::shared_ptr<const Memory> memory) {
+    constexpr std::size_t most_text =
+        3'000'000;  // bytes: two undos of a ten-minute piece, in about ten times as much memory
+    constexpr std::size_t most_memories = 8;
+    const std::scoped_lock lock(mutex_);
+    memories_.push_front(std::move(memory));
+    memories_.resize(std::min(
+        {memories_.size(), most_memories, std::max<std::size_t>(1, most_text / memories_.front()->text.size())}));
 }
 
 }  // namespace earscore

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,7 +10,7 @@
 
 namespace earscore {
 
-/// Answers the page's edits. It remembers its last answer, only so as not to read and write all that again.
+/// Answers the page's edits. It remembers its last few answers, only so as not to read and write all that again.
 class ScoreDesk {
 public:
     explicit ScoreDesk(const Models& models) : models_(models) {}
@@ -30,12 +31,17 @@ private:
     struct Memory {
         std::string text;
         Transcription transcription;
-        std::map<int, std::shared_ptr<const Line>> lines;  // by their first bars
+        Score score;                                                       // see shown_score.h
+        std::map<std::pair<int, int>, std::shared_ptr<const Line>> lines;  // by their bars
     };
+
+    /// The answer that ended in this text, or none.
+    std::shared_ptr<const Memory> recall(std::string_view text);
+    void remember(std::shared_ptr<const Memory> memory);
 
     const Models& models_;
     std::mutex mutex_;
-    std::shared_ptr<const Memory> last_ = std::make_shared<const Memory>();
+    std::deque<std::shared_ptr<const Memory>> memories_;  // the latest first
 };
 
 }  // namespace earscore

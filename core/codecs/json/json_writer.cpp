@@ -148,6 +148,7 @@ void add_options(const Transcription& transcription, Json& json) {
 }
 
 std::string write_json(const Transcription& transcription, bool with_record) {
+    constexpr int most_members = 20;
     Json head{{"format", transcription_format}, {"title", clean_text(transcription.title)}};
     if (transcription.tuning) head["tuning_cents"] = std::round(*transcription.tuning * 10) / 10;
     if (transcription.reference_pitch != Transcription().reference_pitch)
@@ -155,7 +156,8 @@ std::string write_json(const Transcription& transcription, bool with_record) {
     head["swing"] = transcription.swing;
     add_options(transcription, head);
     for (const Part& part : transcription.performance.parts) head["parts"].push_back(json_of(part));
-    Json tail;
+    Json tail = Json::object();
+    tail.get_ref<Json::object_t&>().reserve(most_members);  // it would copy all its lists each time that it grew
     add_playing(transcription, tail);
     add_metre(transcription, tail);
     const bool is_whole = is_complete(transcription);
