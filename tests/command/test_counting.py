@@ -157,7 +157,7 @@ def test_strummed_chords_are_in_four(perform, transcribe):
     strums = " ".join("{0}:2 {1} {2}:2 {2} {1} {2} |".format(*[shape] * 2, shape[6:]) for shape in shapes)
     performance = perform(f"time: 4/4\ntempo: 100\nunit: 8\nkey: 1\nplaying: rubato=0 spread=0.014\nright: {strums}")
     result = transcribe(performance, "--instrument", "guitar")
-    assert (signatures(result), bars(result)) == (["4/4"], 8)
+    assert (signatures(result), bars(result), result["xml"].count("<repeat ")) == (["4/4"], 4, 1)
 
 
 def test_a_new_key_signature_stands_at_the_first_bar_that_needs_it(perform, transcribe):
