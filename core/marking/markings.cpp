@@ -15,9 +15,10 @@ namespace {
 
 constexpr NoteFields marked_fields{NoteField::voice, NoteField::fermata, NoteField::marks};
 
-/// The bars in which a note that leaves the field undecided sounds, or for its marks begins; and the silent ones
-/// between two such notes.
-std::vector<bool> bars_that_leave(NoteField field, const Transcription& transcription,
+enum class Reach : bool { onset, whole_note };
+
+/// The bars that a note which leaves the field undecided reaches, and the silent ones between two such notes.
+std::vector<bool> bars_that_leave(NoteField field, Reach reach, const Transcription& transcription,
                                   const std::vector<BarSpan>& spans, std::optional<Staff> staff) {
     std::vector<bool> open(spans.size());
     std::optional<int> reached;  // by the note before, if that was one of them
@@ -28,7 +29,7 @@ std::vector<bool> bars_that_leave(NoteField field, const Transcription& transcri
             continue;
         }
         const int first = bar_at(spans, note.rhythm.onset);
-        const int last = field == NoteField::marks ? first : std::max(first, bar_at(spans, note.end().ceil() - 1));
+        const int last = reach == Reach::onset ? first : std::max(first, bar_at(spans, note.end().ceil() - 1));
         std::fill(open.begin() + std::min(first, reached.value_or(first)), open.begin() + last + 1, true);
         reached = last;
     }
@@ -51,9 +52,9 @@ bool lacks_markings(const Transcription& transcription) {
 
 void decide_markings(Transcription& transcription) {
     const std::vector<BarSpan> spans = bars_of(transcription);
-    const auto open_for = [&](NoteField field, bool has_none, std::optional<Staff> staff = {}) {
-        return OpenBars{
-            spans, has_none ? std::vector(spans.size(), true) : bars_that_leave(field, transcription, spans, staff)};
+    const auto open_for = [&](NoteField field, Reach reach, bool has_none, std::optional<Staff> staff = {}) {
+        return OpenBars{spans, has_none ? std::vector(spans.size(), true)
+                                        : bars_that_leave(field, reach, transcription, spans, staff)};
     };
     std::map<int, bool> textures;  // by part
     const auto is_four_part = [&](int part) {
@@ -68,7 +69,7 @@ void decide_markings(Transcription& transcription) {
     std::vector<ClefChange> clefs;
     for (const Staff staff : staves_of(transcription.performance)) {
         std::vector<ClefChange> own = those_with(transcription.clefs, &ClefChange::staff, staff);
-        if (const OpenBars bars = open_for(NoteField::voice, own.empty(), staff); any(bars)) {
+        if (const OpenBars bars = open_for(NoteField::voice, Reach::whole_note, own.empty(), staff); any(bars)) {
             decide_voices(transcription, spans, staff, is_four_part(staff.part));
             own = decide_clefs(transcription, bars, staff, own);
         }
@@ -76,7 +77,7 @@ void decide_markings(Transcription& transcription) {
     }
     transcription.clefs = in_order(std::move(clefs));
 
-    if (const OpenBars bars = open_for(NoteField::marks, false); any(bars)) {
+    if (const OpenBars bars = open_for(NoteField::marks, Reach::onset, false); any(bars)) {
         std::vector<DynamicMark> dynamics;
         for (int part = 0; part < count(transcription.performance.parts); ++part) {
             const std::vector<DynamicMark> own = those_with(transcription.dynamics, &DynamicMark::part, part);
@@ -84,11 +85,12 @@ void decide_markings(Transcription& transcription) {
         }
         transcription.dynamics = in_order(std::move(dynamics));
     }
-    if (const OpenBars bars = open_for(NoteField::marks, transcription.tempi.empty()); any(bars))
+    if (const OpenBars bars = open_for(NoteField::marks, Reach::onset, transcription.tempi.empty()); any(bars))
         transcription.tempi = decide_tempo_marks(transcription, bars);
-    if (const OpenBars bars = open_for(NoteField::voice, transcription.chords.empty()); any(bars))
+    // A chord's symbol depends on the chord before, so a change shows one bar further than it is made.
+    if (const OpenBars bars = open_for(NoteField::voice, Reach::onset, transcription.chords.empty()); any(bars))
         transcription.chords = decide_chords(transcription, spans, bars.open);
-    if (any(open_for(NoteField::fermata, false))) decide_fermatas(transcription, spans);
+    if (any(open_for(NoteField::fermata, Reach::whole_note, false))) decide_fermatas(transcription, spans);
     if (is_first_time && is_played && transcription.spanners.empty())
         transcription.spanners = find_spanners(transcription, spans);
     if (is_first_time && transcription.repeats.empty()) transcription.repeats = find_repeats(transcription, spans);
