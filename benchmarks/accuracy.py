@@ -15,8 +15,9 @@ from figures import Figures, evaluate, mean_percentages, print_table, transcribe
 from material import Material, labelled_names, read_rows
 
 BEATS = ["beat_f", "downbeat_f"]
-NOTATION = ["found", "staff", "spelling", "key", "time_signature", "interval_scaled", "value_scaled", "barline_f1"]
-BARS = ["bars_clean", "bars_in_time", "value_scaled", "recounted", "rests"]
+NOTATION = ["hand", "spelling", "key", "time_signature", "interval_scaled", "value_scaled", "barline_f1"]
+BARS = ["bars_clean", "bars_in_time", "value_scaled", "rests"]
+INDEPENDENT = ["found", "staff", "spelling", "key", *BARS, "recounted"]
 DOUBT = ["wrong_beats_marked", "marks_right", "count_chosen", "count_offered"]
 HEARING = ["onset_f1", "offset_f1", "velocity_f1", "frame_f1", "frame_accuracy"]
 MV2H = ["mv2h_pitch", "mv2h_voice", "mv2h_metre", "mv2h_value", "mv2h_harmony", "mv2h"]
@@ -73,20 +74,11 @@ def score_one(musicxml: Path, notes: Path) -> Figures:
     return figures | {"rests": score_clutter.score_clutter(musicxml)["rests"] / 100}
 
 
-def written_figures(out: Path, truth: Path) -> dict[str, Figures]:
-    """Beats and MV2H by `earscore evaluate`; notation by the independent scorer, from the MusicXML."""
-    files = {
-        name: {key: figures[key] for key in figures.keys() & {*BEATS, *MV2H}}
-        for name, figures in evaluate(out, truth).items()
-    }
-    names = [name for name in labelled_names(truth) if name in files]
+def independent_figures(out: Path, truth: Path, names: list[str]) -> list[Figures]:
+    """By the yardsticks, from the MusicXML."""
+    scores, truths = [out / f"{name}.musicxml" for name in names], [truth / f"{name}.notes.tsv" for name in names]
     with ProcessPoolExecutor() as pool:
-        scores = pool.map(
-            score_one, [out / f"{name}.musicxml" for name in names], [truth / f"{name}.notes.tsv" for name in names]
-        )
-        for name, figures in zip(names, scores, strict=True):
-            files[name] |= figures
-    return files
+        return list(pool.map(score_one, scores, truths))
 
 
 def count_valid(files: list[Path], schema: Path) -> int:
@@ -98,11 +90,15 @@ def count_valid(files: list[Path], schema: Path) -> int:
 def asap(trial: Trial) -> None:
     truth = trial.material.asap(trial.split)
     out = trial.transcribe(sorted(truth.glob("*.mid")), "written", "json,musicxml")
-    by_name = written_figures(out, truth)
+    by_name = evaluate(out, truth)
     files = list(by_name.values())
     print_table(["ASAP", "files", *BEATS, *NOTATION], [row_of("From MIDI", files, BEATS + NOTATION)])
-    firsts = [by_name[name] for name in trial.material.asap_firsts(trial.split) if name in by_name]
-    print_table(["ASAP", "files", *BARS], [row_of("The first performance of each piece", firsts, BARS)])
+    firsts = [name for name in trial.material.asap_firsts(trial.split) if name in by_name]
+    rows = [
+        row_of("earscore evaluate", [by_name[name] | {"staff": by_name[name]["hand"]} for name in firsts], INDEPENDENT),
+        row_of("The yardsticks", independent_figures(out, truth, firsts), INDEPENDENT),
+    ]
+    print_table(["The first performance of each piece", "files", *INDEPENDENT], rows)
     counts = {name: true_count(truth, name) for name in labelled_names(truth) if name in by_name}
     print_table(
         ["ASAP", "files", *DOUBT],
@@ -129,14 +125,8 @@ def hinted(trial: Trial) -> None:
 
 
 def pop(trial: Trial) -> None:
-    import score_clutter
-
     truth = trial.material.pop(trial.split)
-    out = trial.transcribe(sorted(truth.glob("*.mid")), "pop-written", "json,musicxml")
-    files = [
-        figures | {"rests": score_clutter.score_clutter(out / f"{name}.musicxml")["rests"] / 100}
-        for name, figures in evaluate(out, truth).items()
-    ]
+    files = list(evaluate(trial.transcribe(sorted(truth.glob("*.mid")), "pop-written", "json"), truth).values())
     print_table(["POP909", "files", *BEATS, "rests"], [row_of("Flattened to seconds", files, [*BEATS, "rests"])])
 
 
@@ -146,11 +136,10 @@ def everyday(trial: Trial) -> None:
     index = {row["name"]: row for row in read_rows(folder / "index.tsv")}
     for group in ("amateur", "hymn", "jazz"):
         truth = folder / group
-        out = trial.transcribe(sorted(truth.glob("*.mid")), group, "json,musicxml")
+        out = trial.transcribe(sorted(truth.glob("*.mid")), group, "json")
         files = evaluate(out, truth)
         if group == "amateur":
-            written = list(written_figures(out, truth).values())
-            print_table(["Everyday playing", "files", *BARS], [row_of("Amateur", written, BARS)])
+            print_table(["Everyday playing", "files", *BARS], [row_of("Amateur", list(files.values()), BARS)])
         counts = {
             name: Count(index[name]["time_signature"], median_tempo(read_beats(truth / f"{name}.beats.tsv")))
             for name in files
@@ -174,7 +163,7 @@ def chain(trial: Trial) -> None:
         ("From MIDI", [truth / f"{sound.stem}.mid" for sound in sounds]),
         ("From audio", sounds),
     ):
-        files = written_figures(trial.transcribe(inputs, "chain", "json,musicxml"), truth)
+        files = evaluate(trial.transcribe(inputs, "chain", "json"), truth)
         rows.append(row_of(label, list(files.values()), BEATS + NOTATION))
     print_table(["ASAP, whole chain", "files", *BEATS, *NOTATION], rows)
 

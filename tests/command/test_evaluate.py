@@ -1,3 +1,4 @@
+import csv
 import json
 
 import mir_eval
@@ -168,9 +169,52 @@ def test_a_transcription_agrees_with_itself_in_every_format(earscore, figures, m
     earscore("transcribe", midi, "--out-dir", "out", "--format", "json,mid,tsv")
     for other in ("out/take.json", "out/take.mid", "out/take.tsv"):
         ours = figures(other, "out/take.json")
+        ours.pop("rests", None)  # a count of the estimate's own, and no agreement
         assert ours.pop("frame_etot") == pytest.approx(0, abs=0.01)
         assert ours == pytest.approx(dict.fromkeys(ours, 1), abs=0.01)
         assert {"hand", "key", "time_signature"} <= ours.keys()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_tune_and_chord_figures_equal_mir_evals(earscore, figures, midi, tmp_path, seed):
+    earscore("transcribe", midi, "--arrangement", "lead-sheet", "-o", "sheet.json")
+    sheet, random = json.loads((tmp_path / "sheet.json").read_text()), np.random.default_rng(seed)
+    tune = np.array([[note["onset"], note["offset"], note["pitch"]] for note in sheet["notes"] if note["melody"]])
+    sung = tune[random.random(len(tune)) > 0.2]
+    sung[::7, 2] += 12
+    np.savetxt(tmp_path / "take.melody.tsv", sung, delimiter="\t")
+    edges = np.sort(random.uniform(0, 30, 41))
+    spans = np.column_stack([edges[:-1], edges[1:]])
+    labels = random.choice(["G:maj", "G:maj/3", "D:7", "D:maj/b7", "C:maj", "A:min7", "G:sus4", "N", "X"], 40).tolist()
+    rows = (f"{start} {end} {label}\n" for (start, end), label in zip(spans, labels, strict=True))
+    (tmp_path / "take.chords.lab").write_text("".join(rows))
+    changes = [max(0, chord["time"]) for chord in sheet["chords"]] + [100]
+    found = np.column_stack([changes[:-1], changes[1:]]), [chord["label"] for chord in sheet["chords"]]
+    theirs, ours = mir_eval.chord.evaluate(spans, labels, *found), figures("sheet.json", midi)
+    assert (ours["chords_majmin"], ours["chords_sevenths"]) == pytest.approx((theirs["majmin"], theirs["sevenths"]))
+    assert ours["melody_f1"] == pytest.approx(note_figures(sung, tune)["onset_f1"])
+
+
+def test_figures_of_the_page_equal_the_yardsticks(earscore, figures, midi, tmp_path, public_files, monkeypatch):
+    monkeypatch.syspath_prepend(public_files.parent / "yardsticks")
+    from score_clutter import score_clutter
+    from score_notation import score_notation
+
+    earscore("transcribe", midi, "-o", "truth.json", "-o", "truth.tsv")
+    earscore("transcribe", midi, "--split", "C4", "-o", "poor.json", "-o", "poor.musicxml")
+    with (tmp_path / "truth.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    columns = ["onset", "pitch", "score_onset", "score_duration", "name", "key_fifths", "time_signature"]
+    table = [[*columns, "staff"], *([*map(row.get, columns), "1" if row["hand"] == "right" else "2"] for row in rows)]
+    (tmp_path / "truth.notes.tsv").write_text("".join("\t".join(row) + "\n" for row in table))
+    beats = json.loads((tmp_path / "truth.json").read_text())["beats"]
+    np.savetxt(tmp_path / "truth.beats.tsv", [[beat["time"], beat["downbeat"]] for beat in beats], ["%.4f", "%d"], "\t")
+    ours = figures("poor.json", "truth.notes.tsv")
+    theirs = score_notation(tmp_path / "poor.musicxml", tmp_path / "truth.notes.tsv")
+    assert 0 < ours["bars_clean"] < 1
+    for name in ("bars_clean", "bars_in_time", "value_scaled", "barline_f1", "spelling"):
+        assert ours[name] == pytest.approx(theirs[name], abs=0.02), name
+    assert 100 * ours["rests"] == pytest.approx(score_clutter(tmp_path / "poor.musicxml")["rests"])
 
 
 def test_folders_are_paired_by_name_into_a_table(earscore, tmp_path):

@@ -3,6 +3,7 @@
 
 #include "earscore/error.h"
 #include "evaluation/frame_scores.h"
+#include "evaluation/lead_sheet_scores.h"
 #include "evaluation/mv2h.h"
 
 namespace earscore {
@@ -96,9 +97,11 @@ std::vector<Figure> evaluate(const fs::path& estimate_path, const fs::path& refe
         figures.push_back({"beat_f", score_beats(reference.beats, estimate.beats).f1});
     if (!reference.downbeats.empty() && !estimate.beats.empty())
         figures.push_back({"downbeat_f", score_beats(reference.downbeats, estimate.downbeats).f1});
+    add_lead_sheet_figures(estimate, reference, figures);
     if (figures.empty())
         throw Error(reference_path.string() + ": has neither notes nor beats to compare with " +
                     estimate_path.string());
+    if (estimate.rests) figures.push_back({"rests", *estimate.rests});
     return figures;
 }
 

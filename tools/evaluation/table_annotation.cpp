@@ -45,8 +45,8 @@ public:
                            .spelling = spelling_named(text("name")),
                            .score_onset = text("role") == "ornament" ? std::nullopt : number("score_onset"),
                            .score_duration = number("score_duration").value_or(0),
-                           .on_downbeat = number("bar_position") == 0,
                            .voice = nearest(number("voice").value_or(0))};
+        if (const auto place = number("bar_position")) note.on_downbeat = *place == 0;
         if (const auto staff = number("staff")) note.hand = *staff == 1 ? Hand::right : Hand::left;
         if (!text("hand").empty()) note.hand = named<Hand>(text("hand"));
         if (const auto fifths = number("key_fifths")) note.fifths = nearest(*fifths);

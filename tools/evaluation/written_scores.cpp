@@ -28,13 +28,13 @@ std::pair<double, double> bar_shares(const std::vector<NotePair>& pairs, double 
         const double step = *pairs[i].truth->score_onset - *truth->score_onset;
         const bool is_in_time =
             std::abs(step - scale * (*pairs[i].written->score_onset - *written->score_onset)) < same;
-        const bool is_as_written = truth->on_downbeat == written->on_downbeat &&
+        const bool is_as_written = truth->on_downbeat.value_or(false) == written->on_downbeat.value_or(false) &&
                                    (!truth->hand || truth->hand == written->hand) &&
                                    (!truth->spelling || truth->spelling == written->spelling) &&
                                    std::abs(truth->score_duration - scale * written->score_duration) < same;
         in_time.back() = in_time.back() && is_in_time;
         clean.back() = clean.back() && is_in_time && is_as_written;
-        if (!pairs[i].truth->on_downbeat || step < same) continue;
+        if (pairs[i].truth->on_downbeat != true || step < same) continue;
         in_time.push_back(true);
         clean.push_back(true);
     }
@@ -81,20 +81,18 @@ void add_rhythm_figures(std::vector<NotePair> pairs, std::vector<Figure>& figure
                                           [&](double factor) { return share_right(intervals, factor); });
     const auto on_downbeats = [&](bool in_truth, bool as_written) {
         return std::ranges::count_if(pairs, [&](const NotePair& pair) {
-            return (!in_truth || pair.truth->on_downbeat) && (!as_written || pair.written->on_downbeat);
+            return (!in_truth || pair.truth->on_downbeat == true) && (!as_written || pair.written->on_downbeat == true);
         });
     };
+    figures.insert(figures.end(), {{"interval", share_right(intervals, 1)},
+                                   {"interval_scaled", share_right(intervals, scale)},
+                                   {"value", share_right(values, 1)},
+                                   {"value_scaled", share_right(values, scale)}});
+    if (on_downbeats(true, false) == 0) return;
     const auto [in_time, clean] = bar_shares(pairs, scale);
-    figures.insert(
-        figures.end(),
-        {{"interval", share_right(intervals, 1)},
-         {"interval_scaled", share_right(intervals, scale)},
-         {"value", share_right(values, 1)},
-         {"value_scaled", share_right(values, scale)},
-         {"bars_in_time", in_time},
-         {"bars_clean", clean},
-         {"barline_f1",
-          Retrieval::of(on_downbeats(true, true), on_downbeats(true, false), on_downbeats(false, true)).f1}});
+    const Retrieval bar_lines =
+        Retrieval::of(on_downbeats(true, true), on_downbeats(true, false), on_downbeats(false, true));
+    figures.insert(figures.end(), {{"bars_in_time", in_time}, {"bars_clean", clean}, {"barline_f1", bar_lines.f1}});
 }
 
 }  // namespace earscore
