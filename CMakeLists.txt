@@ -71,7 +71,7 @@ add_stage(tools/collection USES pipeline)
 add_stage(tools/evaluation USES frames pipeline)
 add_stage(tools/explanation USES drawing editing json)
 add_stage(tools/learning USES augmentation collection json tables wav)
-add_stage(tools/server USES engraving json pipeline)
+add_stage(tools/server USES collection engraving json pipeline)
 
 # For what stands above all stages: the modules, the command, the bindings and the tests.
 add_library(internals INTERFACE)

@@ -1,9 +1,12 @@
 // Requests to the earscore program. A transcription travels as text, which the page never alters.
 
+import { patched } from "./difference.js";
+
 export class Unreachable extends Error {}
 
-/** The transcription that came last. It is mostly the next to be sent, and a long one takes time to encode. */
-let latest = { text: "", bytes: new Uint8Array() };
+/** @type {{text: string, digest: string}[]} The latest answers, which the program may still know by their digests. */
+let answered = [];
+const MOST_ANSWERED = 8;
 
 /**
  * Throws if earscore says that it would refuse so much. A browser that is still sending does not read a refusal.
@@ -64,12 +67,16 @@ export async function transcribe(file, title, report, signal) {
  * @returns {Promise<{score: Score, text: string}>}
  */
 export async function score(text, request) {
-  const body = new Blob([JSON.stringify(request), "\n", text === latest.text ? latest.bytes : text]);
-  const answer = new Uint8Array(await (await post("score", {}, body)).arrayBuffer());
-  const end = answer.indexOf("\n".charCodeAt(0));
-  const [head, bytes] = [answer.subarray(0, end), answer.subarray(end + 1)];
-  latest = { text: new TextDecoder().decode(bytes), bytes };
-  return { score: JSON.parse(new TextDecoder().decode(head)), text: latest.text };
+  const { digest } = answered.find((each) => each.text === text) ?? {};
+  const body = digest ? JSON.stringify({ ...request, digest }) : `${JSON.stringify(request)}\n${text}`;
+  const answer = await (await post("score", {}, body)).json();
+  if (!answer.step) {
+    answered = [];
+    return score(text, request);
+  }
+  const edited = patched(text, answer.step.forward);
+  answered = [{ text: edited, digest: answer.digest }, ...answered].slice(0, MOST_ANSWERED);
+  return { score: answer, text: edited };
 }
 
 /**

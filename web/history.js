@@ -1,6 +1,6 @@
 // Every state that a piece has been in: the present one whole, and the steps to the others as differences.
 
-import { differences, patched } from "./difference.js";
+import { patched } from "./difference.js";
 import * as store from "./store.js";
 
 export class History {
@@ -11,7 +11,7 @@ export class History {
    * @param {string} id  The piece's.
    * @param {string} text
    * @param {number} [at]  How many of the steps lead up to `text`.
-   * @param {ReturnType<typeof differences>[]} [steps]
+   * @param {Step[]} [steps]
    */
   constructor(id, text, at = 0, steps = []) {
     this.id = id;
@@ -32,13 +32,15 @@ export class History {
    */
   static prefixes = (id) => [`state/${id}`, `step/${id}/`];
 
-  /** @param {string} text  It takes the place of whatever was undone. */
-  add(text) {
+  /**
+   * @param {string} text  It takes the place of whatever was undone.
+   * @param {Step} [step]  From the present text.
+   */
+  add(text, step = { forward: [text], back: [this.text] }) {
     while (this.steps.length > this.at) {
       this.steps.pop();
       this.#unsaved[this.#keyOf(this.steps.length)] = undefined;
     }
-    const step = differences(this.text, text);
     this.steps.push(step);
     this.#unsaved[this.#keyOf(this.at)] = step;
     this.moveTo(this.at + 1, text);

@@ -52,6 +52,14 @@ interface Line {
   svg?: string;
 }
 
+/** New text, and spans [from, to) of the old. */
+type Difference = (string | [number, number])[];
+
+interface Step {
+  forward: Difference;
+  back: Difference;
+}
+
 /** What the program says of a transcription, so that the page need not work it out. */
 interface Score {
   summary: string;
@@ -59,6 +67,8 @@ interface Score {
   /** For each note: start, end, and value in quarters. */
   written: [number, number, string][];
   lines: Line[];
+  /** From the transcription that was sent to the edited one. */
+  step: Step;
   cursor?: number;
   added?: number[];
 }

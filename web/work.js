@@ -116,7 +116,8 @@ export class Work extends EventTarget {
     return this.#inTurn(async () => {
       if (piece === this.piece) return this.#apply([edit]);
       const history = piece.isWritten ? await this.pieces.historyOf(piece) : undefined;
-      history?.add((await api.score(history.text, { edits: [edit], width: this.width })).text);
+      const renamed = history && (await api.score(history.text, { edits: [edit], width: this.width }));
+      if (renamed) history.add(renamed.text, renamed.score.step);
       return this.pieces.save(Object.assign(piece, { title }), history);
     });
   }
@@ -167,16 +168,17 @@ export class Work extends EventTarget {
    * @param {(score: Score) => void} [answered]
    */
   async #apply(edits, answered) {
-    const before = this.now;
-    if (!before || !edits.length) return;
-    const state = await this.#ask(before.text, edits, before);
+    const [before, history] = [this.now, this.#history];
+    if (!before || !history || !edits.length) return;
+    // The step must begin at the stored text, which an earlier release may have laid out differently.
+    const state = await this.#ask(history.text, edits, before);
     answered?.(state.score);
     this.dispatchEvent(new Event("edit"));
     try {
       this.#show(state);
     } finally {
       // The changed line is being engraved meanwhile.
-      if (state.text !== before.text) this.#history?.add(state.text);
+      if (state.text !== before.text) history.add(state.text, state.score.step);
       this.#save();
     }
   }

@@ -92,9 +92,7 @@ def bars_of(page):
     """As the program describes them to the page."""
     body = b'{"edits": [], "width": 110}\n' + json.dumps(work_of(page)).encode()
     headers = {"Content-Type": "application/octet-stream"}
-    return json.loads(page.request.post(f"{page.url}api/score", data=body, headers=headers).text().split("\n")[0])[
-        "bars"
-    ]
+    return page.request.post(f"{page.url}api/score", data=body, headers=headers).json()["bars"]
 
 
 def listed_titles(page):

@@ -67,23 +67,6 @@ def test_no_number_of_corrections_pushes_the_first_state_out(page):
     assert work_of(page) == last
 
 
-def test_a_step_of_the_history_takes_only_the_room_of_what_it_changed(page):
-    check = """async () => {
-        const {differences, patched} = await import("./difference.js");
-        const notes = Array.from({length: 5000}, (_, id) => ({id, pitch: id % 88}));
-        const before = JSON.stringify({title: "} ♭ {", notes});
-        return [notes.toSpliced(70, 1).with(4000, {id: -1}), notes.toReversed(), []].map((changed) => {
-            const after = JSON.stringify({title: "}", notes: changed});
-            const step = differences(before, after);
-            const isExact = patched(before, step.forward) === after && patched(after, step.back) === before;
-            return isExact && JSON.stringify(step).length;
-        });
-    }"""
-    sizes = page.evaluate(check)
-    assert all(sizes)
-    assert sizes[0] < 500
-
-
 def test_a_piece_is_renamed_downloaded_and_deleted_only_on_purpose(page):
     open_files(page, tune("one"), tune("two", [67, 69, 71, 67]))
     row = piece_row(page, "one")

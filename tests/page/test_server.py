@@ -58,6 +58,29 @@ def test_no_option_or_edit_names_a_file(server, tmp_path):
     assert (status, "beats" in json.loads(body)["error"]) == (400, True)
 
 
+def patched(old, parts):
+    units = old.encode("utf-16-le")
+    return "".join(
+        part if isinstance(part, str) else units[2 * part[0] : 2 * part[1]].decode("utf-16-le") for part in parts
+    )
+
+
+def test_an_edit_travels_as_what_it_changed(server):
+    def score(text="", **request):
+        return json.loads(ask(server, "POST", "/api/score", f"{json.dumps(request)}\n{text}".encode())[1])
+
+    notes = [{"onset": index / 2, "offset": index / 2 + 0.4, "pitch": 60 + index % 8} for index in range(400)]
+    work = json.dumps({"title": "} ♭ 𝄞 {", "notes": notes}, ensure_ascii=False)
+    opened = score(work)
+    before = patched(work, opened["step"]["forward"])
+    step = score(digest=opened["digest"], edits=[{"edit": "move", "notes": [200], "semitones": 12}])["step"]
+    after = patched(before, step["forward"])
+    assert (json.loads(after)["title"], json.loads(after)["notes"][200]["pitch"]) == ("} ♭ 𝄞 {", 72)
+    assert patched(after, step["back"]) == before
+    assert len(json.dumps(step)) < len(before) / 20
+    assert score(digest="forgotten") == {}
+
+
 def test_notes_come_as_they_are_heard_and_no_file_is_left(server, audio):
     lines = [json.loads(line) for line in ask(server, "POST", "/api/transcribe", audio.read_bytes())[1].splitlines()]
     assert "heard" in lines[0]

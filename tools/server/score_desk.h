@@ -1,12 +1,11 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 #include <mutex>
 
 #include "earscore/models.h"
-#include "earscore/score.h"
+#include "server/shown_lines.h"
 
 namespace earscore {
 
@@ -17,26 +16,22 @@ public:
 
     /// The request is a line of JSON, and then a transcription. The line has "edits"; the "width" of a line of music,
     /// in staff spaces; the times at which the "lines" on the screen start; and the digests of those that it has, as
-    /// "have". The answer is a line of JSON with the summary, bars, written notes and lines, and then the edited
-    /// transcription.
+    /// "have". The answer is JSON, with the summary, bars, written notes and lines, and the "step" "forward" to the
+    /// edited transcription and "back" (see text_difference.h). Its "digest" can stand for that transcription in a
+    /// later request, whose answer is an empty object if it has been forgotten.
     std::string answer(std::string_view request);
-
-    struct Line {
-        Score score;
-        std::string musicxml;
-        std::string digest;
-    };
 
 private:
     struct Memory {
         std::string text;
+        std::string digest;
         Transcription transcription;
-        Score score;                                                       // see shown_score.h
-        std::map<std::pair<int, int>, std::shared_ptr<const Line>> lines;  // by their bars
+        Score score;  // see shown_score.h
+        ShownLines lines;
     };
 
-    /// The answer that ended in this text, or none.
-    std::shared_ptr<const Memory> recall(std::string_view text);
+    /// The answer that had this digest, or none.
+    std::shared_ptr<const Memory> recall(const std::string& digest);
     void remember(std::shared_ptr<const Memory> memory);
 
     const Models& models_;

@@ -170,7 +170,10 @@ extern "C" void earscore_serve(int port, const Models& models,
     server.set_read_timeout(longest_stall);
     server.set_write_timeout(longest_stall);
     server.set_keep_alive_timeout(longest_wait_for_a_request.count());
-    server.set_logger([&](const Request&, const Response&) { tidier.note_an_answer(); });
+    server.set_logger([&](const Request& request, const Response&) {
+        // Not between edits, each of which would have to ask the system for its memory again.
+        if (request.path != "/api/score" && request.path != "/api/engrave") tidier.note_an_answer();
+    });
     add_routes(server, models, ear, desk);
     server.set_pre_routing_handler(
         [&](const Request& request, Response& response) { return guard(request, response, port); });
