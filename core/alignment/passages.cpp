@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "alignment/warping.h"
+#include "alignment/written_repeats.h"
 #include "hearing/filter_bank.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
@@ -172,17 +173,14 @@ void refine(Stretch& stretch, const Performance& score, const Evidence& evidence
 }  // namespace
 
 Overview find_stretches(const Performance& score, const Evidence& evidence) {
-    constexpr int longest_step = 4;
     constexpr double slowest_pace = 0.25;
     constexpr int waiting = 5;  // rows
-    const Sketch sketch = best_sketch(score, evidence);
+    Sketch sketch = best_sketch(score, evidence);
+    undo_needless_jumps(sketch.path.columns, score.notes, frame_time(sketch.hop) / sketch.slowing);
     const std::vector<int>& columns = sketch.path.columns;
     Overview overview{sketch.transposition};
 
-    for (int from = 0, to = 1; from < count(columns); from = to++) {
-        if (columns[from] == no_column) continue;
-        while (to < count(columns) && columns[to] >= columns[to - 1] && columns[to] <= columns[to - 1] + longest_step)
-            ++to;
+    for (auto [from, to] : legs_of(columns)) {
         // In the spectra, noise before the music resembles its first chord, on which the path then waits.
         while (evidence.kind == Evidence::Kind::spectra && from + waiting < to &&
                columns[from + waiting] - columns[from] < slowest_pace * waiting)

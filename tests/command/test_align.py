@@ -135,3 +135,22 @@ def test_each_public_score_is_read_or_refused_with_the_cause(earscore, midi, pub
     assert causes.pop("32ad").startswith("the XML is not well formed")
     assert set(causes.values()) == {"the score has no pitched notes"}
     assert {name[:2] for name in causes} <= {"02", "41", "45", "46", "51", "52", "73"}
+
+
+def test_written_out_repeats_are_gone_through_in_order(aligned, midi, tmp_path):
+    def eleven_times(name, slowings):
+        track = mido.MidiTrack()
+        for slowing in slowings:
+            now, notes = 0, []
+            for message in mido.MidiFile(midi):
+                now += message.time
+                notes += [(now, message)] if message.type in ("note_on", "note_off") else []
+            gaps = np.diff([round(1000 * slowing * (time - notes[0][0])) for time, _ in notes], prepend=-50)
+            track += [message.copy(time=int(gap)) for gap, (_, message) in zip(gaps, notes, strict=True)]
+        mido.MidiFile(ticks_per_beat=500, tracks=[track]).save(tmp_path / name)
+        return name
+
+    slowings = [0.897, 1.147, 1.117, 0.939, 1.023, 1.007, 1.078, 1.126, 0.883, 0.86, 1.143]
+    result = aligned(eleven_times("uneven.mid", slowings), eleven_times("even.mid", [1] * 11))
+    assert (len(result["passages"]), result["repeated"]) == (1, [])
+    assert None not in [note["onset"] for note in result["notes"]]

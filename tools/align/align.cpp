@@ -1,6 +1,7 @@
 #include <set>
 
 #include "align/read_evidence.h"
+#include "alignment/marked_tempo.h"
 #include "alignment/note_matching.h"
 #include "hearing/filter_bank.h"
 #include "midi/midi_reader.h"
@@ -29,16 +30,6 @@ UnfoldedScore read_score(const fs::path& path) {
         kind == InputKind::midi ? read_midi_score(read_file(path)) : unfold(read_musicxml(read_file(path)));
     if (score.notes.empty()) throw Error("the score has no pitched notes");
     return score;
-}
-
-/// From quarters to seconds at the marked tempo.
-Curve clock_of(const UnfoldedScore& score) {
-    Curve clock{{{0, 0}}};
-    for (const ScoreTempo& tempo : score.tempi) {
-        clock.add(tempo.onset, clock(tempo.onset));
-        clock.beyond = tempo.quarter;
-    }
-    return clock;
 }
 
 /// The score at its marked tempo, note for note. Grace notes come just before their place.
