@@ -17,11 +17,6 @@ int bars_on(std::string_view page) {
     return bars;
 }
 
-struct Engraving {
-    PaperSize paper;
-    std::vector<std::string> pages;
-};
-
 Engraving engrave(const std::string& musicxml, bool keep_ids) {
     Sections sections(musicxml);
     const PageSetup setup = sections.page_setup();
@@ -54,8 +49,10 @@ std::string engrave_line(const std::string& musicxml, int width) {
     return svg;
 }
 
-std::string to_svg(const std::string& musicxml) {
-    const auto [paper, pages] = engrave(musicxml, false);
+PaperSize paper_of(const std::string& musicxml) { return Sections(musicxml).page_setup().paper; }
+
+std::string to_svg(const Engraving& engraving) {
+    const auto& [paper, pages] = engraving;
     const auto [page_width, page_height] = paper;
     const std::size_t height = pages.size() * page_height;
     std::string svg =
@@ -72,10 +69,11 @@ std::string to_svg(const std::string& musicxml) {
     return svg;
 }
 
-std::string to_pdf(const std::string& musicxml) {
-    const auto [paper, pages] = engrave(musicxml, false);
-    return draw_pdf(pages, paper);
-}
+std::string to_pdf(const Engraving& engraving) { return draw_pdf(engraving.pages, engraving.paper); }
+
+std::string to_svg(const std::string& musicxml) { return to_svg(engrave(musicxml, false)); }
+
+std::string to_pdf(const std::string& musicxml) { return to_pdf(engrave(musicxml, false)); }
 
 std::string convert_picture(const std::string& svg, Format format) {
     if (format != Format::png) return format == Format::pdf ? draw_pdf({svg}, std::nullopt) : svg;

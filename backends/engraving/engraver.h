@@ -21,6 +21,18 @@ struct PageSetup {
     std::string composer;
 };
 
+/// An SVG drawing for each page.
+struct Engraving {
+    PaperSize paper;
+    std::vector<std::string> pages;
+};
+
+/// That of the pages of `to_svg_pages`.
+PaperSize paper_of(const std::string& musicxml);
+std::string to_pdf(const Engraving& engraving);
+/// The pages one below the other.
+std::string to_svg(const Engraving& engraving);
+
 /// Rows of grey shades as a PNG in a data: URI.
 std::string image_uri(std::span<const unsigned char> shades, int columns);
 

@@ -12,13 +12,6 @@
 namespace earscore {
 namespace {
 
-std::string hex(Colour colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue); }
-
-std::string place(Box box) {
-    return fmt::format(R"(x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}")", box.left, box.top, box.width,
-                       box.height);
-}
-
 std::string escaped(std::string_view words) {
     std::string text;
     for (const char letter : clean_text(words))
@@ -33,6 +26,20 @@ double step_for(double range, int most, std::span<const double> steps) {
 }
 
 }  // namespace
+
+std::string hex(Colour colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue); }
+
+std::string svg_place(Box box) {
+    return fmt::format(R"(x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}")", box.left, box.top, box.width,
+                       box.height);
+}
+
+std::string svg_text(Point baseline, std::string_view words, Lettering lettering) {
+    constexpr std::array anchors{"start", "middle", "end"};
+    return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" font-size=\"{}\" text-anchor=\"{}\" fill=\"{}\">{}</text>\n",
+                       baseline.x, baseline.y, lettering.size, anchors.at(lettering.anchor), hex(lettering.colour),
+                       escaped(words));
+}
 
 Colour blend(Colour from, Colour to, double share) {
     const auto mix = [&](int a, int b) { return nearest(std::lerp(a, b, std::clamp(share, 0.0, 1.0))); };
@@ -51,12 +58,12 @@ Box Picture::add_row(double height, double space_above) {
 }
 
 void Picture::fill(Box box, Colour colour) {
-    body_ += fmt::format("<rect {} fill=\"{}\"/>\n", place(box), hex(colour));
+    body_ += fmt::format("<rect {} fill=\"{}\"/>\n", svg_place(box), hex(colour));
 }
 
 void Picture::outline(Box box, Colour colour, double thickness) {
-    body_ +=
-        fmt::format("<rect {} fill=\"none\" stroke=\"{}\" stroke-width=\"{}\"/>\n", place(box), hex(colour), thickness);
+    body_ += fmt::format("<rect {} fill=\"none\" stroke=\"{}\" stroke-width=\"{}\"/>\n", svg_place(box), hex(colour),
+                         thickness);
 }
 
 void Picture::line(std::span<const Point> points, Colour colour, double thickness) {
@@ -70,22 +77,24 @@ void Picture::line(Point from, Point to, Colour colour, double thickness) {
 }
 
 void Picture::text(Point baseline, std::string_view words, Lettering lettering) {
-    constexpr std::array anchors{"start", "middle", "end"};
-    body_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" font-size=\"{}\" text-anchor=\"{}\" fill=\"{}\">{}</text>\n",
-                         baseline.x, baseline.y, lettering.size, anchors.at(lettering.anchor), hex(lettering.colour),
-                         escaped(words));
+    body_ += svg_text(baseline, words, lettering);
 }
 
 void Picture::image(Box box, std::span<const unsigned char> shades, int columns) {
-    body_ +=
-        fmt::format("<image {} preserveAspectRatio=\"none\" href=\"{}\"/>\n", place(box), image_uri(shades, columns));
+    body_ += fmt::format("<image {} preserveAspectRatio=\"none\" href=\"{}\"/>\n", svg_place(box),
+                         image_uri(shades, columns));
+}
+
+std::string Picture::svg_page(double height_over_width) const {
+    return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {:.0f}">{}</svg>)", width,
+                       std::max(width * height_over_width, bottom_ + margin), svg());
 }
 
 std::string Picture::svg() const {
     return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
-                       R"(font-family="Liberation Sans, Helvetica, Arial, sans-serif">)"
+                       R"(font-family="{3}">)"
                        "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{2}</svg>\n",
-                       width, std::ceil(bottom_ + 44), body_);
+                       width, std::ceil(bottom_ + 44), body_, picture_font);
 }
 
 void Axes::draw_times(Picture& picture) const {

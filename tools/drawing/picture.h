@@ -46,6 +46,13 @@ struct Lettering {
     Colour colour = colours::ink;
 };
 
+inline constexpr std::string_view picture_font = "Liberation Sans, Helvetica, Arial, sans-serif";
+
+// For drawing on SVG that is not a `Picture`: "#0064b4"; a box's attributes; a <text> element.
+std::string hex(Colour colour);
+std::string svg_place(Box box);
+std::string svg_text(Point baseline, std::string_view words, Lettering lettering);
+
 class Picture {
 public:
     static constexpr double width = 1400;
@@ -66,6 +73,8 @@ public:
     void image(Box box, std::span<const unsigned char> shades, int columns);
 
     std::string svg() const;
+    /// The same at the top of a page of any size, which has these proportions.
+    std::string svg_page(double height_over_width) const;
 
 private:
     std::string body_;
