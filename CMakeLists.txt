@@ -67,11 +67,12 @@ add_stage(tools/pipeline USES audio editing hearing midi musicxml notation)
 add_stage(tools/frames USES posix tables)
 add_stage(tools/drawing USES engraving)
 add_stage(tools/align USES alignment drawing json pipeline wav)
+add_stage(tools/review USES align reviewing)
 add_stage(tools/collection USES pipeline)
 add_stage(tools/evaluation USES frames pipeline)
 add_stage(tools/explanation USES drawing editing json)
 add_stage(tools/learning USES augmentation collection json tables wav)
-add_stage(tools/server USES collection engraving json pipeline)
+add_stage(tools/server USES collection engraving json pipeline review)
 
 # For what stands above all stages: the modules, the command, the bindings and the tests.
 add_library(internals INTERFACE)

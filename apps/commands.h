@@ -32,6 +32,8 @@ auto as_call(const auto& work, const std::string& prefix = "") {
 void add_transcribe(CLI::App& app, int& status);
 void add_listen(CLI::App& app);
 void add_align(CLI::App& app);
+void add_review(CLI::App& app);
+void add_follow(CLI::App& app);
 void add_dataset(CLI::App& app, int& status);
 void add_train(CLI::App& app);
 void add_evaluate(CLI::App& app, int& status);
@@ -68,6 +70,9 @@ private:
 
 /// Adds the library's options of one group, or of all.
 void add_settings(CLI::App& command, Settings& settings, std::string_view group = "");
+
+/// --raw, for sound on standard input.
+CLI::Option* add_raw_rate(CLI::App& command, int& rate);
 
 /// --beats, among the hints.
 struct TapsArgument {

@@ -43,6 +43,12 @@ void OutputArguments::write(const std::vector<Target>& targets, const std::funct
     write_files(files, force ? Existing::replace : Existing::keep);
 }
 
+CLI::Option* add_raw_rate(CLI::App& command, int& rate) {
+    return command.add_option("--raw", rate, "The input is bare 16-bit mono samples, so many a second")
+        ->type_name("RATE")
+        ->check(CLI::Range(4000, 384000).description(""));
+}
+
 void TapsArgument::add_to(CLI::App& command) {
     command.add_option("--beats", path, "Tapped beats or downbeats: a time in seconds on each line")
         ->type_name("FILE")

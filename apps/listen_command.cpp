@@ -49,9 +49,7 @@ void add_listen(CLI::App& app) {
     const auto arguments = std::make_shared<ListenArguments>();
     CLI::App& command =
         *app.add_subcommand("listen", "Print the notes of the sound on standard input, within a second");
-    command.add_option("--raw", arguments->raw_rate, "The input is bare 16-bit mono samples, so many a second")
-        ->type_name("RATE")
-        ->check(CLI::Range(4000, 384000).description(""));
+    add_raw_rate(command, arguments->raw_rate);
     arguments->common.add_model_to(command);
     add_settings(command, arguments->settings, "Recordings");
     command.callback([arguments] { run(*arguments); });

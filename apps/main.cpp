@@ -19,6 +19,8 @@ int dispatch(int argc, char** argv) {
     add_serve(app);
     add_listen(app);
     add_align(app);
+    add_review(app);
+    add_follow(app);
     add_explain(app, status);
     add_evaluate(app, status);
     add_dataset(app, status);
