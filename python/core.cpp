@@ -16,6 +16,8 @@
 #include "earscore/collection.h"
 #include "earscore/evaluation.h"
 #include "earscore/explanation.h"
+#include "earscore/following.h"
+#include "earscore/review.h"
 #include "pickling.h"
 #include "posix/installation.h"
 #include "posix/memory.h"
@@ -239,6 +241,36 @@ void bind_analyses(nb::module_& module) {
         WithoutGil());
 }
 
+void bind_practice(nb::module_& module) {
+    nb::class_<Review> reviewed(module, "Review");
+    add_outputs(reviewed, review_formats(), +[](const Review& self, Format format) { return to_bytes(self, format); });
+    reviewed.def("name_take", [](Review& self, int take, const std::string& name) { self.takes.at(take).name = name; });
+    module.def(
+        "review",
+        [](const std::vector<fs::path>& takes, const fs::path& score, const Models& models, int threads, Watch& watch) {
+            return review(takes, score, models, {threads, false, watch.progress(), watch.remark()});
+        },
+        WithoutGil());
+
+    nb::class_<Place>(module, "Place")
+        .def_ro("time", &Place::time)
+        .def_ro("bar", &Place::bar)
+        .def_ro("beat", &Place::beat)
+        .def_ro("jumped", &Place::jumped);
+    using Samples = nb::ndarray<const float, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+    nb::class_<Follower>(module, "Follower")
+        .def(nb::init<const fs::path&, const Models&>(), WithoutGil())
+        .def(
+            "hear", [](Follower& self, const Samples& samples) { return self.hear({samples.data(), samples.size()}); },
+            WithoutGil())
+        .def("strike", &Follower::strike)
+        .def("wait_until", &Follower::wait_until)
+        .def(
+            "replay",
+            [](Follower& self, const fs::path& take, Watch& watch) { return self.replay(take, watch.progress()); },
+            WithoutGil());
+}
+
 /// Jobs and outcomes cross as plain tuples, which can be sent to another machine.
 void bind_collections(nb::module_& module) {
     using PlainJob = std::tuple<fs::path, std::vector<fs::path>, int, std::string>;
@@ -278,5 +310,6 @@ NB_MODULE(_core, module) {
     earscore::bind_basics(module);
     earscore::bind_transcription(module);
     earscore::bind_analyses(module);
+    earscore::bind_practice(module);
     earscore::bind_collections(module);
 }

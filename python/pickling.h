@@ -10,6 +10,7 @@
 
 #include "earscore/alignment.h"
 #include "earscore/explanation.h"
+#include "earscore/review.h"
 
 namespace earscore::pickling {
 
@@ -92,6 +93,21 @@ void members(Alignment& value, const auto& take) {
 void members(Explanation& value, const auto& take) {
     auto& [json, tsv, svg, summary] = value;
     take(json, tsv, svg, summary);
+}
+
+void members(TakeReview& value, const auto& take) {
+    auto& [name, findings, bars, notes_due, notes_right, transposition, alone] = value;
+    take(name, findings, bars, notes_due, notes_right, transposition, alone);
+}
+
+void members(BarTrend& value, const auto& take) {
+    auto& [bar, kind, faults] = value;
+    take(bar, kind, faults);
+}
+
+void members(Review& value, const auto& take) {
+    auto& [title, bars, takes, passages, trends, musicxml, pages] = value;
+    take(title, bars, takes, passages, trends, musicxml, pages);
 }
 
 /// Calls `copy(address, size)` on each run of plain bytes in a value. Writing and reading differ only in that call:

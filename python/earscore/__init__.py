@@ -11,20 +11,26 @@ from ._core import version as __version__
 from .calls import align, evaluate, explain, explain_bar, transcribe
 from .collection import Outcome, transcribe_all
 from .options import Options
-from .results import Alignment, Explanation, Transcription
+from .practice import Follower, Place, follow, review
+from .results import Alignment, Explanation, Review, Transcription
 
 __all__ = [
     "Alignment",
     "Error",
     "Explanation",
+    "Follower",
     "Options",
     "Outcome",
+    "Place",
+    "Review",
     "Transcription",
     "__version__",
     "align",
     "evaluate",
     "explain",
     "explain_bar",
+    "follow",
+    "review",
     "transcribe",
     "transcribe_all",
 ]

@@ -17,7 +17,7 @@ from .waiting import watch
 Source = PathLike | NDArray[Any] | Transcription
 
 
-def _file_of(source: Source, sample_rate: int | None = None) -> File:
+def file_of(source: Source, sample_rate: int | None = None) -> File:
     if isinstance(source, str | os.PathLike):
         return File(Path(source))
     return File(source.to_bytes("json") if isinstance(source, Transcription) else np.asarray(source), sample_rate)
@@ -25,7 +25,7 @@ def _file_of(source: Source, sample_rate: int | None = None) -> File:
 
 def transcribe(source: Source, sample_rate: int | None = None, **options: Unpack[Options]) -> Transcription:
     """From a file; from an array of samples; or from an earlier result, to write it again under other hints."""
-    file, models = _file_of(source, sample_rate), models_in(options.get("model"))
+    file, models = file_of(source, sample_rate), models_in(options.get("model"))
     if not file.is_named:
         options.setdefault("title", source.data["title"] if isinstance(source, Transcription) else "")
     settings = settings_of(options)
@@ -49,7 +49,7 @@ def align(
     """Finds when each note of a MusicXML or MIDI score is played."""
     if cost not in ("network", "synthesis"):
         raise _core.Error('the cost must be "network" or "synthesis"')
-    file, models = _file_of(recording, sample_rate), models_in(model)
+    file, models = file_of(recording, sample_rate), models_in(model)
     found = watch(
         lambda watcher: _core.align(file.path, Path(score), models, cost != "network", threads, watcher), progress
     )
@@ -58,7 +58,7 @@ def align(
 
 def evaluate(estimate: PathLike | Transcription, reference: PathLike | Transcription) -> dict[str, float]:
     """Every figure of docs/evaluation.md that the two allow, from 0 to 1."""
-    files = _file_of(estimate), _file_of(reference)
+    files = file_of(estimate), file_of(reference)
     return dict(watch(lambda _: _core.evaluate(files[0].path, files[1].path)))
 
 

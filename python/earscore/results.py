@@ -139,6 +139,23 @@ class Alignment(Result):
         return _records(self.data["beats"], time="f8", downbeat="?", bar="U16", beat="i4", score_onset="f8")
 
 
+class Review(Result):
+    """In Jupyter it shows as the marked score; `str()` gives it in plain words."""
+
+    @cached_property
+    def findings(self) -> Records:
+        """Of the last take. A pitch that a finding does not have is 0."""
+        place = {"kind": "U10", "time": "f8", "bar": "U16", "beat": "f8"}
+        return _records(self.data["findings"], **place, written="i4", played="i4", text="U128")
+
+    @cached_property
+    def bars(self) -> Records:
+        return _records(self.data["bars"], bar="U16", time="f8", tempo="f8", loudness="f8", faults="i4")
+
+    def __str__(self) -> str:
+        return self.to_bytes("txt").decode()
+
+
 class Explanation(Result):
     """In Jupyter it shows as its picture."""
 

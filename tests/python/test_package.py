@@ -175,3 +175,21 @@ def test_edits_give_copies_that_keep_their_locks_and_style(midi):
     assert b"Petzold" not in edited.edit("style", composer="").to_bytes("musicxml")
     with pytest.raises(es.Error, match="no note with the id 999"):
         take.edit("delete", notes=[999])
+
+
+def test_a_review_is_the_commands_and_can_be_pickled(earscore, midi, score, tmp_path):
+    score.write_text(score.read_text().replace("<step>A</step>", "<step>B</step>", 1))
+    printed = earscore("review", midi, score, "-o", "a.svg").stdout
+    review = pickle.loads(pickle.dumps(es.review(midi, score)))
+    assert (str(review), review.to_bytes("svg")) == (printed, (tmp_path / "a.svg").read_bytes())
+    assert review.findings[["kind", "bar", "written", "played"]].tolist() == [("wrong", "1", 71, 69)]
+
+
+def test_a_follower_gives_the_same_places_for_blocks_of_any_size(ffmpeg, audio, score, tmp_path):
+    ffmpeg("-i", audio, "-t", "6", "-ar", "16000", "-ac", "1", "-f", "f32le", "opening.raw")
+    sound, follower = np.fromfile(tmp_path / "opening.raw", np.float32), es.Follower(score)
+    places = [place for block in np.array_split(sound, 77) for place in follower.hear(block)]
+    assert places == es.follow(sound, score, 16000)
+    assert places[-1].bar in ("3", "4")
+    with pytest.raises(es.Error, match="pitch"):
+        follower.strike(7, 128)
