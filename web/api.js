@@ -108,3 +108,49 @@ export const hear = async (take, samples) => (await post(`hear/${take}`, {}, sam
 
 /** @param {MidiMessage[]} messages */
 export const midiFile = async (messages) => (await post("keyboard", {}, JSON.stringify(messages))).blob();
+
+/**
+ * @param {Blob} score
+ * @param {AbortSignal} signal
+ * @returns {Promise<string[]>}
+ */
+export const practicePages = async (score, signal) => (await (await post("pages", {}, score, signal)).json()).pages;
+
+/**
+ * @param {string} take
+ * @param {Blob} score
+ * @param {AbortSignal} signal
+ */
+export const beginFollowing = (take, score, signal) => post(`follow/${take}`, {}, score, signal);
+
+/**
+ * @param {string} take
+ * @param {Blob | MidiMessage[]} block  What has been played since the call before.
+ * @param {number} time
+ * @returns {Promise<Place[]>}
+ */
+export async function follow(take, block, time) {
+  if (block instanceof Blob) return (await post(`follow/${take}/sound`, {}, block)).json();
+  return (await post(`follow/${take}/keys`, { now: time.toFixed(3) }, JSON.stringify(block))).json();
+}
+
+/**
+ * @param {string} path
+ * @param {File[]} files
+ * @param {AbortSignal} signal
+ */
+const postFiles = (path, files, signal) =>
+  post(path, { files: JSON.stringify(files.map(({ name, size }) => ({ name, size }))) }, new Blob(files), signal);
+
+/**
+ * @param {File[]} files  Takes, and then the score.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Review>}
+ */
+export const review = async (files, signal) => (await postFiles("review", files, signal)).json();
+
+/**
+ * @param {File[]} files  As for `review`.
+ * @param {AbortSignal} signal
+ */
+export const reviewAsPdf = async (files, signal) => (await postFiles("review/pdf", files, signal)).blob();

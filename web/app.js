@@ -8,6 +8,7 @@ import { addNoteTools } from "./note-tools.js";
 import { convertOldStorage } from "./old-storage.js";
 import { addPieceList } from "./piece-list.js";
 import { Pieces } from "./pieces.js";
+import { Practice } from "./practice.js";
 import { addRollGestures } from "./roll-gestures.js";
 import { addShortcuts } from "./shortcuts.js";
 import * as store from "./store.js";
@@ -36,6 +37,7 @@ const loaded = takeOverFromOtherTabs()
   .catch(complain);
 const intake = new Intake(work, view, loaded);
 addPieceList(work, intake);
+new Practice(view);
 for (const add of [addDownloads, addStyleTools, addZoom]) add(work);
 for (const add of [addTransport, addBarTools, addTapping, addNoteTools, addRollGestures, addWhy, addShortcuts])
   add(view);

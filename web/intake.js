@@ -5,7 +5,7 @@ import { button, causeOf, clockText, complain, element, input, on, part, tell, t
 import { recordMicrophone } from "./microphone.js";
 import { recordKeyboard } from "./midi-keyboard.js";
 
-const TAKES = {
+export const TAKES = {
   microphone: { record: recordMicrophone, name: "Recording.wav", activity: "Recording" },
   keyboard: { record: recordKeyboard, name: "Keyboard.mid", activity: "Play: the keyboard is being recorded" },
 };
@@ -14,7 +14,7 @@ const TAKES = {
  * Throws for a folder, which a browser hands over as a file, and for what is too large to be worth storing.
  * @param {File} file
  */
-async function check(file) {
+export async function checkFile(file) {
   await file
     .slice(0, 1)
     .arrayBuffer()
@@ -28,7 +28,7 @@ async function check(file) {
  * @param {AbortSignal} signal
  * @returns {Promise<undefined>}
  */
-const aborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+export const aborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
 
 export class Intake {
   /** @type {Promise<unknown>} */
@@ -87,7 +87,7 @@ export class Intake {
       for (const file of files) {
         this.#showActivity(`Reading ${file.name}`);
         try {
-          await check(file);
+          await checkFile(file);
           added.push(this.pieces.create(file.name));
           await this.pieces.setSource(added[added.length - 1], file);
         } catch (error) {
@@ -156,7 +156,7 @@ export class Intake {
    */
   async #recordUntilStopped(take, signal) {
     const { record, name, activity } = TAKES[take];
-    const title = `${name.split(".")[0]} ${this.pieces.all.filter((other) => other.take === take).length + 1}`;
+    const title = `${name.split(".")[0]} ${this.pieces.listed.filter((other) => other.take === take).length + 1}`;
     /** @type {Piece | undefined} */
     let piece;
     /** @type {TakeObserver} */

@@ -40,14 +40,14 @@ export async function recordMicrophone(observer) {
   /** @type {Map<string, Sound>} */
   const heard = new Map();
   let time = 0;
-  let isListening = true;
+  let isListening = Boolean(observer.show);
   let hearing = Promise.resolve();
   /** @type {(samples: Blob, end: number) => Promise<void>} */
   const hear = async (samples, end) => {
     if (!isListening) return;
     try {
       for (const note of await api.hear(take, samples)) heard.set(`${note.onset} ${note.pitch}`, note);
-      if (isListening) observer.show([...heard.values()], end);
+      if (isListening) observer.show?.([...heard.values()], end);
     } catch {
       isListening = false; // after a gap, the notes would be shown at the wrong times
       tellAlso("earscore does not answer, so no notes are shown. The recording goes on, and is kept.");
@@ -63,7 +63,7 @@ export async function recordMicrophone(observer) {
     hearing = hearing.then(() => hear(samples, end));
   };
   port.onmessage = ({ data }) => fresh.push(data);
-  const timer = setInterval(flush, BLOCK_EVERY);
+  const timer = setInterval(flush, observer.every ?? BLOCK_EVERY);
   return async () => {
     clearInterval(timer);
     isListening = false;

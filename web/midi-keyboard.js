@@ -46,14 +46,14 @@ export async function recordKeyboard(observer) {
     lengthen(time);
     if (notes.length && fresh.length) observer.keep(fresh.splice(0));
     observer.meter(time, loudest / 127);
-    observer.show(notes, time);
+    observer.show?.(notes, time);
     loudest = 0;
   };
   const listen = (/** @type {typeof receive | null} */ listener) =>
     access.inputs.forEach((input) => (input.onmidimessage = listener));
   listen(receive);
   access.onstatechange = () => listen(receive); // a cable that was pulled and put back
-  const timer = setInterval(flush, BLOCK_EVERY);
+  const timer = setInterval(flush, observer.every ?? BLOCK_EVERY);
   return async () => {
     clearInterval(timer);
     access.onstatechange = null;

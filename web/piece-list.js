@@ -42,7 +42,8 @@ function rowOf(piece, work, intake) {
     download(new Blob([(await pieces.historyOf(piece)).text]), piece, ".json");
   };
   const remove = async () => {
-    if (!confirm(`Delete “${piece.title}”, with its source and all its corrections? This cannot be undone.`)) return;
+    if (!confirm(`Delete “${piece.title}”, with its source, its corrections and its takes? This cannot be undone.`))
+      return;
     await work.remove(piece);
     row.remove();
   };
@@ -68,13 +69,13 @@ export function addPieceList(work, intake) {
   on(button("pieces"), "click", async () => {
     await work.settled(); // a title that was just typed
     part("piece-notice").textContent = "";
-    part("piece-list").replaceChildren(...work.pieces.all.toReversed().map((piece) => rowOf(piece, work, intake)));
+    part("piece-list").replaceChildren(...work.pieces.listed.toReversed().map((piece) => rowOf(piece, work, intake)));
     dialog.showModal();
   });
   on(button("close-pieces"), "click", () => dialog.close());
   on(document, "drop", () => dialog.close());
   on(work.pieces, "change", () => {
-    const { length } = work.pieces.all;
+    const { length } = work.pieces.listed;
     const label = length ? `Pieces (${length})` : "Pieces";
     if (button("pieces").textContent !== label) button("pieces").textContent = label;
   });

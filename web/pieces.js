@@ -12,9 +12,12 @@ export const RETRIES = 2;
 /** @param {string} name  A file's. */
 export const titleOf = (name) => name.replace(/\.[^.]*$/, "").replaceAll("_", " ");
 
+/** @param {Piece} piece */
+export const isMusicXml = ({ name }) => /\.(musicxml|mxl|xml)$/i.test(name);
+
 /** Says "change" when the list does. */
 export class Pieces extends EventTarget {
-  /** @type {Piece[]} Oldest first. */
+  /** @type {Piece[]} Oldest first. A take of a piece is stored as a piece is, and is among these. */
   all = [];
   /** @type {Map<Piece, Blob>} */
   #unstoredSources = new Map();
@@ -26,6 +29,15 @@ export class Pieces extends EventTarget {
   async load() {
     this.all = await store.getAll("piece/");
     this.dispatchEvent(new Event("change"));
+  }
+
+  get listed() {
+    return this.all.filter((piece) => !piece.takeOf);
+  }
+
+  /** @param {Piece} piece */
+  takesOf({ id }) {
+    return this.all.filter((other) => other.takeOf === id);
   }
 
   /** Whether closing the page now could lose anything. */
@@ -43,6 +55,16 @@ export class Pieces extends EventTarget {
     const piece = { id, name, title: titleOf(name), isWritten: false, retries: RETRIES, ...details };
     this.all.push(piece);
     return piece;
+  }
+
+  /**
+   * @param {Piece} piece  The one that is practised.
+   * @param {string} name
+   * @param {Piece["take"]} [take]
+   */
+  createTake(piece, name, take) {
+    const number = Number(this.takesOf(piece).at(-1)?.title.match(/\d+$/)?.[0] ?? 0) + 1;
+    return this.create(name, { take, takeOf: piece.id, title: `Take ${number}`, retries: 0 });
   }
 
   /**
@@ -104,6 +126,7 @@ export class Pieces extends EventTarget {
   /** @param {Piece} piece */
   async remove(piece) {
     const { id } = piece;
+    for (const take of this.takesOf(piece)) await this.remove(take);
     this.all = this.all.filter((other) => other !== piece);
     for (const held of [this.#unstoredSources, this.#unstoredHistories, this.#blocks]) held.delete(piece);
     this.dispatchEvent(new Event("change"));

@@ -31,7 +31,7 @@ export function place(shape, box) {
  * Round a bar's staff lines, each of which is "M x y L x y".
  * @param {Element} measure
  */
-function boxOf(measure) {
+export function boxOf(measure) {
   const lines = [...measure.querySelectorAll(":scope > .staff > path")];
   const numbers = (/** @type {Element | undefined} */ line) =>
     (line?.getAttribute("d")?.match(/-?[\d.]+/g) ?? [0, 0, 0, 0]).map(Number);

@@ -2,6 +2,7 @@
 
 import { audioOf } from "./audio-element.js";
 import { button, clockText, input, menu, on, part, showValue } from "./dom.js";
+import { isMusicXml } from "./pieces.js";
 
 /**
  * Why a piece's source is not heard. Nothing needs saying about MIDI or MusicXML, whose notes are all there is.
@@ -11,7 +12,7 @@ import { button, clockText, input, menu, on, part, showValue } from "./dom.js";
 async function excuseFor(piece, file) {
   if (!file) return "The recording is not in this browser";
   const start = await file.slice(0, 64).text();
-  if (start.includes("MThd") || /\.(musicxml|mxl|xml)$/i.test(piece.name) || piece.take === "keyboard") return "";
+  if (start.includes("MThd") || isMusicXml(piece) || piece.take === "keyboard") return "";
   return start.trimStart().startsWith("{") ? "Saved work has no recording" : `This browser cannot play ${piece.name}`;
 }
 

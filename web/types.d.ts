@@ -102,17 +102,44 @@ interface Piece {
   isWritten: boolean;
   /** How many more times loading the page will try to write it. */
   retries: number;
+  /** Set if it is a take of the piece with this id, and so is never written. */
+  takeOf?: string;
+  /** A take that has been found to be of its piece. */
+  isReviewed?: boolean;
   summary?: string;
 }
 
 /** What a recorder tells, several times a second. */
 interface TakeObserver {
+  /** Milliseconds between its calls, if not the usual. */
+  every?: number;
   /** The next stretch of the take. */
   keep(block: Blob | MidiMessage[]): void;
   /** `level` is from 0 to 1. */
   meter(time: number, level: number): void;
-  show(notes: Sound[], time: number): void;
+  /** Without it, no notes are looked for. */
+  show?(notes: Sound[], time: number): void;
 }
 
 /** Starts to record, and gives the function that stops it. */
 type Recorder = (observer: TakeObserver) => Promise<() => Promise<void>>;
+
+/** Where a player has got to. The numbers are in the ids of the engraved bar and note. */
+interface Place {
+  bar: string;
+  bar_index: number;
+  note: number;
+}
+
+/** See docs/practising.md. */
+interface Review {
+  findings: { time: number; text: string; delay?: number }[];
+  passages: { text: string }[];
+  takes: { name: string; text: string }[];
+  /** On how the bars fare from take to take. */
+  words: string[];
+  /** SVG. */
+  pages: string[];
+  /** Of the last take, unless it is sound. */
+  notes: Sound[];
+}

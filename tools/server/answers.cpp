@@ -4,7 +4,6 @@
 
 #include "earscore/explanation.h"
 #include "json/json_writer.h"
-#include "midi/keyboard_take.h"
 #include "text/unicode.h"
 
 namespace earscore {
@@ -74,7 +73,7 @@ std::string answer_explain(std::string_view text, int bar, const Models& models)
         .dump();
 }
 
-std::string answer_keyboard(std::string_view text) {
+std::vector<KeyboardMessage> keyboard_messages_in(std::string_view text) {
     std::vector<KeyboardMessage> messages;
     try {
         for (const Json& message : parse_json(text))
@@ -82,7 +81,13 @@ std::string answer_keyboard(std::string_view text) {
     } catch (const Json::exception& error) {
         refuse_json(error);
     }
-    return keyboard_take_as_midi(messages);
+    return messages;
+}
+
+std::vector<float> samples_in(std::string_view bytes) {
+    std::vector<float> samples(bytes.size() / sizeof(float));
+    std::ranges::copy(bytes.substr(0, samples.size() * sizeof(float)), reinterpret_cast<char*>(samples.data()));
+    return samples;
 }
 
 std::string LiveEar::hear(const std::string& take, std::string_view bytes) {
@@ -92,10 +97,8 @@ std::string LiveEar::hear(const std::string& take, std::string_view bytes) {
         listener_.emplace(models_, HearingOptions{.live = true}, HearingObserver{report, report});
         take_ = take;
     }
-    std::vector<float> samples(bytes.size() / sizeof(float));
-    std::ranges::copy(bytes.substr(0, samples.size() * sizeof(float)), reinterpret_cast<char*>(samples.data()));
     news_ = Json::array();
-    listener_->push(samples);
+    listener_->push(samples_in(bytes));
     return news_.dump();
 }
 

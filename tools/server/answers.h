@@ -8,6 +8,7 @@
 
 #include "earscore/settings.h"
 #include "json/json_layout.h"
+#include "midi/keyboard_take.h"
 
 namespace earscore {
 
@@ -21,8 +22,10 @@ void answer_transcribe(const std::filesystem::path& upload, const Settings& sett
 std::string answer_export(std::string_view transcription, Format format, const Query& query, const Models& models);
 std::string answer_explain(std::string_view transcription, int bar, const Models& models);
 
-/// A MIDI file, from a list of [seconds, status, first, second].
-std::string answer_keyboard(std::string_view messages);
+/// From a JSON list of [seconds, status, first, second].
+std::vector<KeyboardMessage> keyboard_messages_in(std::string_view text);
+/// From 32-bit floats.
+std::vector<float> samples_in(std::string_view bytes);
 
 /// The query's names are those of `transcription_options`. Throws `Error` for any other.
 Settings settings_of(const Query& query);

@@ -10,6 +10,7 @@
 #include "posix/read_file.h"
 #include "posix/scratch_file.h"
 #include "server/answers.h"
+#include "server/practice_desk.h"
 #include "server/score_desk.h"
 #include "server/tidier.h"
 #include "text/numbers.h"
@@ -116,6 +117,29 @@ void transcribe_upload(const Request& request, Response& response, const httplib
         });
 }
 
+void add_practice_routes(httplib::Server& server, const Models& models, LiveFollower& follower) {
+    server.Post("/api/pages", [&](const Request& request, Response& response) {
+        response.set_content(answer_pages(request.body, models), json_type);
+    });
+    server.Post("/api/review(/pdf)?", [&](const Request& request, Response& response) {
+        const Turn turn;
+        const auto format = request.matches[1].matched ? std::optional(Format::pdf) : std::nullopt;
+        response.set_content(answer_review(request.body, request.params, format, models),
+                             format ? "application/octet-stream" : json_type);
+    });
+    server.Post(R"(/api/follow/(\w{1,40}))", [&](const Request& request, Response& response) {
+        follower.begin(request.matches[1], request.body);
+        response.status = 204;
+    });
+    server.Post(R"(/api/follow/(\w{1,40})/sound)", [&](const Request& request, Response& response) {
+        response.set_content(follower.hear(request.matches[1], samples_in(request.body)), json_type);
+    });
+    server.Post(R"(/api/follow/(\w{1,40})/keys)", [&](const Request& request, Response& response) {
+        const Seconds now = to_number(request.get_param_value("now")).value_or(0);
+        response.set_content(follower.play(request.matches[1], keyboard_messages_in(request.body), now), json_type);
+    });
+}
+
 void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, ScoreDesk& desk) {
     server.Post("/api/transcribe", [&](const Request& request, Response& response, const httplib::ContentReader& read) {
         transcribe_upload(request, response, read, models);
@@ -129,7 +153,7 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, Sco
         response.set_content(engrave_line(request.body, static_cast<int>(width)), "application/vnd.earscore+svg");
     });
     server.Post("/api/keyboard", [](const Request& request, Response& response) {
-        response.set_content(answer_keyboard(request.body), "audio/midi");
+        response.set_content(keyboard_take_as_midi(keyboard_messages_in(request.body)), "audio/midi");
     });
     server.Post(R"(/api/export/(\w{1,10}))", [&](const Request& request, Response& response) {
         const Format format = parse_format(request.matches[1].str(), Outputs::formats());
@@ -163,6 +187,7 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, Sco
 extern "C" void earscore_serve(int port, const Models& models,
                                const std::function<void(const std::string& address)>& ready) {
     LiveEar ear(models);
+    LiveFollower follower(models);
     ScoreDesk desk(models);
     Tidier tidier(models);
     httplib::Server server;
@@ -175,6 +200,7 @@ extern "C" void earscore_serve(int port, const Models& models,
         if (request.path != "/api/score" && request.path != "/api/engrave") tidier.note_an_answer();
     });
     add_routes(server, models, ear, desk);
+    add_practice_routes(server, models, follower);
     server.set_pre_routing_handler(
         [&](const Request& request, Response& response) { return guard(request, response, port); });
     server.set_exception_handler([](const Request&, Response& response, const std::exception_ptr& thrown) {
