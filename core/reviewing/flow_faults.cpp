@@ -14,7 +14,7 @@ namespace {
 constexpr Seconds shortest_hesitation = 0.3;
 constexpr double least_delay_share = 0.3;  // of the time that was expected
 constexpr double unevenness_quantile = 0.6;
-constexpr double times_the_unevenness = 7;
+constexpr double times_the_unevenness = 5;
 constexpr int strides_round = 8;  // on either side
 constexpr int fewest_strides = 4;
 

@@ -14,6 +14,8 @@ namespace {
 constexpr double least_share = 0.5;  // of a take's notes, that its score must account for
 constexpr double good_share = 0.8;   // above which no other key is tried
 constexpr int fewest_notes = 4;
+constexpr double notes_by_chance = 2.5;    // that fit wherever a jump lands
+constexpr double most_strokes_a_note = 3;  // of ornaments, beyond which they do not speak for the score
 constexpr int notes_to_try_a_key = 120;
 constexpr int widest_transposition = 12;
 constexpr double transposing_cost = 15;  // nats
@@ -135,15 +137,19 @@ void pair_stragglers(const PracticeScore& score, Playthrough& take, Run& run) {
 /// Of the notes, by their confidence: those that are written or are ornaments.
 double share_written(const PracticeScore& score, const Playthrough& take, const std::vector<Placing>& placings) {
     double written = 0;
+    double strokes = 0;
     double all = 0;
     for (int note = 0; note < count(take.notes); ++note) {
         const bool is_ornament = placings[note].role == Placing::Role::other &&
                                  score.moments[placings[note].moment].decoration[take.notes[note].pitch];
         all += take.notes[note].confidence;
-        written += take.is_written[note] || is_ornament ? take.notes[note].confidence : 0;
+        if (take.is_written[note] || is_ornament)
+            (take.is_written[note] ? written : strokes) += take.notes[note].confidence;
     }
+    written += std::min(strokes, most_strokes_a_note * written);
     // A few notes of any piece are found somewhere in any other, so each jump must earn its place.
-    return (written - fewest_notes * std::max(0, count(take.runs) - 1) / 2.0) / std::max(all, 1.0 * fewest_notes);
+    const auto jumps = static_cast<double>(std::ranges::count(placings, true, &Placing::jumped));
+    return (written - notes_by_chance * jumps) / std::max(all, 1.0 * fewest_notes);
 }
 
 std::pair<Playthrough, double> play_in_key(const PracticeScore& score, const std::vector<Note>& notes, int shift) {
