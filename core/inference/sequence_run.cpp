@@ -28,25 +28,24 @@ Table run_short(const Network& network, Table features) {
 Table run_sequence(const Network& network, const Table& features) {
     const int rows = features.rows();
     if (rows <= longest_stretch) return run_short(network, features);
-    // The stretches begin at fixed rows, so that a change at the end of a piece cannot move its beginning.
+    // The stretches begin at fixed rows, so that a change at the end of a piece cannot move its beginning. Only the
+    // last begins earlier, so as to be as long as the others: a short one would have too little to go by.
     constexpr int hop = longest_stretch - overlap;
-    const int whole_stretches = (rows - overlap - 1) / hop;
+    const int stretches = (rows - overlap - 1) / hop + 1;
+    const auto start_of = [&](int stretch) { return std::min(stretch * hop, rows - longest_stretch); };
     Table result;
-    const auto keep = [&](const Table& output, int first_row, int stretch, int end) {
-        const int start = stretch == 0 ? 0 : overlap / 2;
-        if (stretch == 0) result = Table(0, output.width());
-        result.append(output.slice(first_row + start, end - start));
-    };
-    for (int first = 0; first < whole_stretches; first += largest_batch) {
-        const int batch = std::min(largest_batch, whole_stretches - first);
+    for (int first = 0; first < stretches; first += largest_batch) {
+        const int batch = std::min(largest_batch, stretches - first);
         Table input(0, features.width());
-        for (int i = 0; i < batch; ++i) input.append(features.slice((first + i) * hop, longest_stretch));
+        for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), longest_stretch));
         const Table output = network.run(input, batch);
-        for (int i = 0; i < batch; ++i) keep(output, i * longest_stretch, first + i, longest_stretch - overlap / 2);
+        if (first == 0) result = Table(0, output.width());
+        for (int i = 0; i < batch; ++i) {
+            const int stretch = first + i;
+            const int end = stretch + 1 == stretches ? rows : (stretch + 1) * hop + overlap / 2;
+            result.append(output.slice(i * longest_stretch + result.rows() - start_of(stretch), end - result.rows()));
+        }
     }
-    Table rest(0, features.width());
-    rest.append(features.slice(whole_stretches * hop, rows - whole_stretches * hop));
-    keep(run_short(network, rest), 0, whole_stretches, rest.rows());
     return result;
 }
 
