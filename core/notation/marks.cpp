@@ -16,6 +16,7 @@ namespace earscore {
 namespace {
 
 constexpr Seconds shortest_pedal = 0.4;  // dabs of the pedal are the player's own business
+constexpr int longest_pedal = 32;        // beats: one that stays down for longer is stuck, and no advice to a player
 constexpr Seconds pedal_lead = 0.02;     // by which the foot may go down before the notes that it catches
 constexpr Seconds pedal_lag = 0.6;       // or after them
 constexpr Seconds lift_lag = 0.15;
@@ -161,7 +162,7 @@ void add_pedal_marks(const MarkedPart& part) {
                        caught->first - part.transcription.grid.time_at(lifted->to_double()) < longest_pedal_change))
             down = *lifted;
         const Fraction up = next == onsets.end() ? end : anchor_at(part, next->second);
-        if (up - down < Fraction(2, 3)) continue;
+        if (up - down < Fraction(2, 3) || up - down > longest_pedal) continue;
         part.add(down, {.kind = Mark::Kind::pedal_down});
         part.add(up, {.kind = Mark::Kind::pedal_up});
         lifted = up;

@@ -15,17 +15,21 @@
 namespace earscore {
 namespace {
 
-// In nats, chosen on the validation splits of ASAP and POP909.
+// In nats, chosen on the validation splits of ASAP and POP909, and on the amateurs of the everyday set.
 constexpr double second_voice_cost = 1.0;  // for two values in one chord
 constexpr double overlap_cost = 0.8;       // for another voice, where the pedal holds the note anyway
+constexpr double broken_chord_cost = 2.5;  // for another voice that only holds a note of a broken chord
 constexpr double held_rest_cost = 1;       // for a rest through which the key stays down
-constexpr double rest_cost = 0.9;          // for an end at which nothing begins
+constexpr double rest_cost = 1.3;          // for an end at which nothing begins
+constexpr double early_lift_cost = 1.5;    // more, for a beat or less after a long note: the hand is on its way
 constexpr double reach_weight = 0.4;
 constexpr double fussy_rest_cost = 3;       // for a tiny rest, or one after an ornament
 constexpr double cut_trill_cost = 10;       // for each beat by which a trill would outlast its value
 constexpr double least_considered = 0.005;  // belief in a value
 constexpr double least_value_belief = 1e-4;
 constexpr double least_reach_belief = 1e-3;
+constexpr int smallest_leap = 3;  // semitones
+constexpr Seconds same_release = 0.15;
 constexpr double forbidden = -1000;
 
 class ValueChooser {
@@ -135,11 +139,22 @@ private:
         return span != pedal_.end() && span->down < released;
     }
 
+    /// Whether the note stands alone, and so does the next, a leap higher and held as long.
+    bool leaps_on(int note, Fraction onset) const {
+        const auto next = chords_.upper_bound(onset);
+        if (next == chords_.end() || next->second.size() > 1 || chords_.at(onset).size() > 1) return false;
+        const Note& own = line_.note(note);
+        const Note& other = line_.note(next->second.front());
+        return other.pitch - own.pitch >= smallest_leap && next->first - onset <= 1 &&
+               (is_pedalled(note) || other.offset > own.offset - same_release);
+    }
+
     void score_ends(int note, Fraction onset, const std::vector<End>& ends, std::span<float> scores) const {
         const std::optional<Fraction> restrike = restrike_of(note, onset);
         const auto next = chords_.upper_bound(onset);
         const double released = line_.grid.position_at(line_.note(note).offset);
         const double least_end = least_ends_[note] > 0 ? line_.grid.position_at(least_ends_[note]) : onset.to_double();
+        const bool is_in_broken_chord = leaps_on(note, onset);
         for (int i = 0; i < count(ends); ++i) {
             const End& end = ends[i];
             double score =
@@ -148,7 +163,10 @@ private:
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_tiny_value(onset, end.position) ? fussy_rest_cost : rest_cost;
             if (next != chords_.end() && end.position > next->first && is_pedalled(note)) score -= overlap_cost;
-            if (end.reach == 0 && next != chords_.end() && end.position < next->first)
+            if (is_in_broken_chord && end.position > next->first) score -= broken_chord_cost;
+            const bool leaves_a_gap = end.reach == 0 && next != chords_.end() && end.position < next->first;
+            if (leaves_a_gap && end.position - onset >= 1 && next->first - end.position <= 1) score -= early_lift_cost;
+            if (leaves_a_gap)
                 score -= held_rest_cost *
                          std::clamp((released - end.position.to_double()) / (next->first - end.position).to_double(),
                                     0.0, 1.0);

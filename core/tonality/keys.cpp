@@ -21,6 +21,7 @@ constexpr double distant_change_share = 0.5;  // a distant key cannot be written
 constexpr double least_key_probability = 0.01;
 constexpr double frame_weight = 3;  // of the first and last seconds, which are seldom away from home
 
+constexpr int middle_c = 60;
 constexpr Seconds frame_length = 8;
 constexpr double home_bonus = 1.4;          // a second
 constexpr double least_home_belief = 0.05;  // the mean over the opening's notes
@@ -103,7 +104,6 @@ bool sounds_minor(const Performance& performance, const std::vector<Chord>& chor
 /// A blues or a tune in the Mixolydian mode has the notes of the key a fifth below, but its bass opens and closes on
 /// its own tonic, and keeps coming back to it.
 bool rests_on_the_dominant(const std::vector<Note>& notes, const std::vector<Chord>& chords, Key key) {
-    constexpr int middle_c = 60;
     const int dominant = pitch_class_of(key.fifths + 1);
     std::array<int, 12> basses{};
     for (const Chord& chord : chords) {
@@ -113,6 +113,30 @@ bool rests_on_the_dominant(const std::vector<Note>& notes, const std::vector<Cho
     const Note& opening = *std::ranges::min_element(first, first + std::min(4, count(chords)), {}, &Note::pitch);
     return !key.minor && opening.pitch % 12 == dominant && closing_bass(notes, chords.back().time + 1, 4) == dominant &&
            basses.at(dominant) > basses.at(pitch_class_of(key.fifths));
+}
+
+/// The key of a blues, whose chords on the tonic and on the fourth both have a minor seventh. Its notes alone suggest
+/// two flats more.
+std::optional<Key> blues_key(const std::vector<Note>& notes, const std::vector<Chord>& chords) {
+    constexpr int fewest_sevenths = 3;
+    std::array<int, 12> basses{};
+    std::array<int, 12> sevenths{};  // the chords on each bass that are dominant sevenths
+    for (const Chord& chord : chords) {
+        const int bass = notes[chord.notes.front()].pitch;
+        if (bass >= middle_c || count(chord.notes) < 3) continue;
+        const auto has = [&](int semitones) {
+            return std::ranges::any_of(chord.notes,
+                                       [&](int note) { return (notes[note].pitch - bass) % 12 == semitones; });
+        };
+        ++basses.at(bass % 12);
+        sevenths.at(bass % 12) += has(4) && has(10) ? 1 : 0;
+    }
+    const auto tonic = static_cast<int>(std::ranges::max_element(basses) - basses.begin());
+    const auto is_a_seventh = [&](int root) {
+        return sevenths.at(root) >= std::max(fewest_sevenths, (basses.at(root) + 1) / 2);
+    };
+    if (!is_a_seventh(tonic) || !is_a_seventh((tonic + 5) % 12)) return std::nullopt;
+    return Key{nearest_spelling(tonic, 0)};
 }
 
 /// Of the movement that has the notes from `first` up to `last`.
@@ -167,6 +191,8 @@ std::vector<KeyChange> keys_of_movement(const Performance& performance, const Be
     if (Key& key = changes.front().key;
         changes.size() == 1 && key.fifths < 6 && rests_on_the_dominant(notes, chords, key))
         ++key.fifths;
+    if (const std::optional<Key> blues = blues_key(notes, chords); blues && changes.size() == 1)
+        changes.front().key = *blues;
     // An opening section may close anywhere; the end of the piece says more.
     if (changes.front().key.fifths == changes.back().key.fifths) changes.front().key = changes.back().key;
     return changes;

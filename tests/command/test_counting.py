@@ -168,3 +168,23 @@ def test_a_new_key_signature_stands_at_the_first_bar_that_needs_it(perform, tran
     keys = transcribe(performance)["keys"]
     assert [key["fifths"] for key in keys] == [0, -5]
     assert keys[1]["time"] == pytest.approx(min(note.onset for note in lifted), abs=0.1)
+
+
+def test_a_blues_has_the_signature_of_its_tonic(perform, transcribe):
+    shells = {"I": "G2+B3+F4", "IV": "C3+Bb3+E4", "V": "D3+C4+F#4"}
+    left = " ".join(f"{shells[chord]}:3 {shells[chord]}:5 |" for chord in "I IV I I IV IV I I V IV I V".split())
+    right = "G4 Bb4 C5 D5 F5 D5 Bb4 G4 | " * 12
+    result = transcribe(perform(f"time: 4/4\ntempo: 120\nunit: 8\nkey: 1\nright: {right}\nleft: {left}"))
+    assert [(key["fifths"], key["mode"]) for key in result["keys"]] == [(1, "major")]
+
+
+def test_a_broken_chord_whose_keys_stay_down_is_one_line(perform, transcribe):
+    figures = ["A2 E3 A3 C4", "F2 C3 F3 A3", "C3 G3 C4 E4", "G2 D3 G3 B3"] * 2
+    left = " ".join(f"{figure} {figure} |" for figure in figures)
+    right = "E5:4 A5:4 | F5:6 C5:2 | E5:4 G5:4 | D5:8 | " * 2
+    performance = perform(f"time: 4/4\ntempo: 76\nunit: 8\nkey: 0\nplaying: rubato=0\nright: {right}\nleft: {left}")
+    low = [note for note in performance.notes if note.pitch < 70]
+    ends = {id(note): low[index | 3].offset for index, note in enumerate(low)}
+    held = [replace(note, offset=ends.get(id(note), note.offset)) for note in performance.notes]
+    result = transcribe(replace(performance, notes=held))
+    assert {note["voice"] for note in result["notes"]} == {1}

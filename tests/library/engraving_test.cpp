@@ -16,7 +16,7 @@ std::string waltz(int bars, const std::function<bool(int bar)>& is_tied) {
         piece.performance.notes.push_back({0.5 * beat, 0.5 * (beat + value), 66, 64, 1, 0, beat});
         piece.notes.push_back({.id = beat, .spelling = 6, .rhythm = {beat, value}});
     }
-    piece.performance.pedal = {{0, 1.5 * bars}};
+    for (int bar = 0; bar < bars; bar += 10) piece.performance.pedal.push_back({1.5 * bar, 1.5 * (bar + 10) - 0.01});
     return to_musicxml(notate(piece));
 }
 

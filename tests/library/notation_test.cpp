@@ -132,6 +132,12 @@ TEST(Marks, AShortNoteIsAStaccatoUnlessThePedalHoldsIt) {
     EXPECT_EQ(std::ranges::count(bars_in(score)[0].marks, Mark::Kind::pedal_down, &Mark::kind), 1);
 }
 
+TEST(Marks, APedalThatIsStuckIsNotMarked) {
+    Transcription take = written({{0, 4}, {40, 4}});
+    take.performance.pedal = {{1.02, 23}};
+    EXPECT_EQ(to_musicxml(notate(take)).find("<pedal"), std::string::npos);
+}
+
 TEST(Marks, AreReachedWithoutOffsets) {
     Transcription take = written({{0, 1, 48, Hand::left}, {1, 1, 48, Hand::left}, {2, 2, 48, Hand::left}});
     take.performance.pedal = {{1.52, 2}};
