@@ -2,6 +2,7 @@
 
 import math
 import sys
+from contextlib import redirect_stdout
 
 from matchmaker import Matchmaker
 from partitura_places import place_of
@@ -9,9 +10,10 @@ from partitura_places import place_of
 LONGEST_STRIDE = 8  # beats, all of which count as reported when the follower passes over them
 
 score, _, take = sys.argv[1:]
-follower = Matchmaker(score, take, input_type="midi" if take.endswith(".mid") else "audio")
-for _ in follower.run(verbose=False):
-    pass
+with redirect_stdout(sys.stderr):
+    follower = Matchmaker(score, take, input_type="midi" if take.endswith(".mid") else "audio")
+    for _ in follower.run(verbose=False):
+        pass
 part, before = follower.score_part, -1.0
 print("time\tbar\tbeat")
 for position, time in follower.score_follower.alignment_path.T:
