@@ -21,17 +21,6 @@ constexpr int flattest_plain_root = -6;  // G flat
 constexpr int flattest_plain_tone = -8;  // F flat
 constexpr int sharpest_plain_root = 10;  // A sharp
 
-/// Major chords lean to the flat side of the key, and diminished ones, which lead upwards, to the sharp side.
-int spell_root(int root, const ChordKind& kind, Key key) {
-    const int lean = !kind.has(3) ? 0 : kind.has(6) ? 5 : 3;
-    const int spelling = nearest_spelling(root, key.fifths + lean);
-    // The key's own chords keep their names. Others avoid the likes of C flat minor.
-    const int flattest_tone = spelling - (kind.has(3) ? 3 : 0);
-    if (flattest_tone >= key.fifths - 1 && spelling <= key.fifths + 5) return spelling;
-    if (spelling < flattest_plain_root || flattest_tone < flattest_plain_tone) return spelling + 12;
-    return spelling > sharpest_plain_root ? spelling - 12 : spelling;
-}
-
 /// The pitch that a chord stands on, unless that is its root or it has none. A bass that only alternates with the root
 /// makes no inversion.
 std::optional<int> inverted_bass(std::span<const BeatSound> sounds, int root) {
@@ -80,6 +69,16 @@ std::vector<std::string> labels_by_beat(const Transcription& transcription, cons
 }
 
 }  // namespace
+
+int spell_root(int root, const ChordKind& kind, Key key) {
+    const int lean = !kind.has(3) ? 0 : kind.has(6) ? 5 : 3;
+    const int spelling = nearest_spelling(root, key.fifths + lean);
+    // The key's own chords keep their names. Others avoid the likes of C flat minor.
+    const int flattest_tone = spelling - (kind.has(3) ? 3 : 0);
+    if (flattest_tone >= key.fifths - 1 && spelling <= key.fifths + 5) return spelling;
+    if (spelling < flattest_plain_root || flattest_tone < flattest_plain_tone) return spelling + 12;
+    return spelling > sharpest_plain_root ? spelling - 12 : spelling;
+}
 
 std::vector<ChordChange> decide_chords(const Transcription& transcription, const std::vector<BarSpan>& bars,
                                        const std::vector<bool>& open) {
