@@ -58,12 +58,12 @@ include(core/Stages.cmake)
 list(TRANSFORM stages APPEND -objects OUTPUT_VARIABLE core_objects)
 
 add_stage(backends/posix USES model)
-add_stage(backends/runtime USES posix hearing melody)
+add_stage(backends/runtime USES posix melody players)
 add_stage(backends/audio USES posix)
 add_stage(backends/engraving USES posix)
 target_link_libraries(runtime-objects PRIVATE openvino)
 
-add_stage(tools/pipeline USES audio editing hearing midi musicxml notation)
+add_stage(tools/pipeline USES audio editing midi musicxml notation players)
 add_stage(tools/frames USES posix tables)
 add_stage(tools/drawing USES engraving)
 add_stage(tools/align USES alignment drawing json pipeline wav)
@@ -85,7 +85,7 @@ target_include_directories(earscore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_compile_features(earscore INTERFACE cxx_std_20)
 target_link_libraries(earscore PRIVATE ${all_objects} ${CMAKE_DL_LIBS})
 
-add_stage(training/simulation USES alignment augmentation melody midi tonality) # not shipped
+add_stage(training/simulation USES alignment augmentation melody midi players tonality) # not shipped
 
 # See backends/posix/module.h.
 file(GLOB audio_sources CONFIGURE_DEPENDS backends/audio/ffmpeg/*.cpp)
