@@ -6,7 +6,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 include(../../cmake/Nanobind.cmake)
 
-nanobind_add_module(_examples NB_SUPPRESS_WARNINGS NOMINSIZE examples.cpp bind_music.cpp bind_hearing.cpp bind_rhythm.cpp)
+nanobind_add_module(_examples NB_SUPPRESS_WARNINGS NOMINSIZE examples.cpp bind_music.cpp bind_hearing.cpp
+                    bind_players.cpp bind_rhythm.cpp)
 if(TARGET earscore)
   nanobind_add_module(_sources NB_SUPPRESS_WARNINGS sources.cpp)
   target_link_libraries(_examples PRIVATE earscore internals simulation-headers simulation-objects)
@@ -26,7 +27,8 @@ endif()
 
 # Whole stages, but for the files that need other libraries. From an archive the linker takes only what is called.
 set(sources "${root}/tools/evaluation/note_scores.cpp" "${root}/tools/evaluation/frame_scores.cpp")
-foreach(stage core/numeric core/model core/inference core/hearing core/synthesis core/augmentation training/simulation)
+foreach(stage core/numeric core/model core/inference core/hearing core/players core/synthesis core/augmentation
+              training/simulation)
   file(GLOB files CONFIGURE_DEPENDS "${root}/${stage}/*.cpp")
   foreach(file IN LISTS files)
     file(STRINGS "${file}" foreign REGEX "^#include [<\"](fmt|nlohmann|midi)/")

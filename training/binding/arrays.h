@@ -31,6 +31,8 @@ inline void fill(const Slot& features, const Slot& targets, const auto& example)
 
 inline std::span<const float> view(const Floats& array) { return {array.data(), array.size()}; }
 
+inline std::vector<float> to_sound(const Floats& audio) { return {view(audio).begin(), view(audio).end()}; }
+
 inline Table to_table(const Floats& array) {
     Table table(0, static_cast<int>(array.size() / array.shape(0)));
     table.append(view(array));
@@ -47,6 +49,7 @@ inline nb::object to_array(const Table& table) {
 
 void bind_music(nb::module_& module);
 void bind_hearing(nb::module_& module);
+void bind_players(nb::module_& module);
 void bind_rhythm(nb::module_& module);
 
 }  // namespace earscore::binding

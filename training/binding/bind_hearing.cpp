@@ -10,12 +10,6 @@
 #include "synthesis/invented_instrument.h"
 
 namespace earscore::binding {
-namespace {
-
-Sound to_sound(const Floats& audio) { return {view(audio).begin(), view(audio).end()}; }
-
-}  // namespace
-
 void bind_hearing(nb::module_& module) {
     module.attr("hearing_rate") = hearing_rate;
     module.attr("sample_rate") = sample_rate;

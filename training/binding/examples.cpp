@@ -5,5 +5,6 @@
 NB_MODULE(_examples, module) {
     earscore::binding::bind_music(module);
     earscore::binding::bind_hearing(module);
+    earscore::binding::bind_players(module);
     earscore::binding::bind_rhythm(module);
 }

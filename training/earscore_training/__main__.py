@@ -15,12 +15,14 @@ from .rhythm.train import TASKS, train_rhythm
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("script/train", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    packing = commands.add_parser("pack", help="write a pack")
-    packing.add_argument("pack", type=Path)
-    packing.add_argument("--shared", type=Path, required=True, help="the prepared data sets")
-    packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
-    packing.add_argument("--music-only", action="store_true", help="leave out the sounds, which only hearing needs")
-    for name in ("hearing", *TASKS, "melody", "chords"):
+    for name, purpose in (("pack", "write a pack"), ("pack-players", "write the players network's pack")):
+        packing = commands.add_parser(name, help=purpose)
+        packing.add_argument("pack", type=Path)
+        packing.add_argument("--shared", type=Path, required=True, help="the prepared data sets")
+        packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
+        if name == "pack":
+            packing.add_argument("--music-only", action="store_true", help="leave out the sounds that hearing needs")
+    for name in ("hearing", "players", *TASKS, "melody", "chords"):
         command = commands.add_parser(name, help=f"train the {name} network")
         command.add_argument("pack", type=Path)
         command.add_argument("out", type=Path, help="the ONNX file (for chords, C++); a checkpoint is kept beside it")
@@ -45,6 +47,11 @@ def main() -> None:
 
         (pack_music if options.music_only else build_pack)(options.shared, options.data, options.pack)
         return
+    if options.command == "pack-players":
+        from .packing.players.build import build_players_pack
+
+        build_players_pack(options.shared, options.data, options.pack)
+        return
     torch.set_num_threads(min(2, options.threads))
     checkpoint = options.out.with_suffix(".checkpoint")
     run = Run(
@@ -52,6 +59,10 @@ def main() -> None:
     )
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
+    elif options.command == "players":
+        from .players.train import train_players  # this needs OpenVINO
+
+        train_players(run, options.pack, options.out)
     elif options.command == "melody":
         from .lead_sheets.melody import train_melody  # these two need the whole library
 

@@ -1,6 +1,7 @@
 """A pack: a folder with all that the networks learn from, small enough to carry to another machine."""
 
 import json
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,6 +94,13 @@ def load_pieces(path: Path) -> list[Piece]:
     return [Piece(*members) for members in zip(*parts, saved["weights"], *saved["ends"].T.tolist(), strict=True)]
 
 
+def at_sample_rate(narrow: Audio) -> Audio:
+    """From the hearing rate to the sampler's."""
+    size = 1 << int(len(narrow)).bit_length()
+    wide = np.fft.irfft(np.fft.rfft(narrow, size), size * core.sample_rate // core.hearing_rate)
+    return np.asarray(wide[: len(narrow) * core.sample_rate // core.hearing_rate], np.float32)
+
+
 def save_clips(path: Path, clips: list[Clip], rate: int, compression: float) -> None:
     """End to end in one Ogg Vorbis file, with an index beside it. `compression` runs from 0 (least) to 1."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -100,6 +108,20 @@ def save_clips(path: Path, clips: list[Clip], rate: int, compression: float) -> 
         for clip in clips:
             for block in np.array_split(0.8 * clip.audio / np.abs(clip.audio).max(), len(clip.audio) // rate + 1):
                 file.write(block)
+    _save_index(path, clips)
+
+
+def save_opus(path: Path, clips: list[Clip], kilobits: int) -> None:
+    """The same at the hearing rate, in far less room. FFmpeg's quick setting is many times faster than libsndfile."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    audio = np.concatenate([0.8 * clip.audio / np.abs(clip.audio).max() for clip in clips]).astype(np.float32)
+    source = ["-f", "f32le", "-ar", str(core.hearing_rate), "-i", "-"]
+    codec = ["-c:a", "libopus", "-b:a", f"{kilobits}k", "-compression_level", "1", "-frame_duration", "40"]
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *source, *codec, path], input=audio.tobytes(), check=True)
+    _save_index(path, clips)
+
+
+def _save_index(path: Path, clips: list[Clip]) -> None:
     path.with_suffix(".json").write_text(json.dumps([(len(clip.audio), clip.pitch, clip.dynamic) for clip in clips]))
 
 

@@ -14,24 +14,6 @@
 namespace earscore {
 namespace {
 
-Voicing draw_voicing(Instrument::Kind kind, Random& random) {
-    const bool piano = kind == Instrument::Kind::piano;
-    return {
-        .stretch = piano ? random.uniform(-0.08, 0.2) : 0,
-        .unevenness = random.uniform(0.1, 1),
-        .borrowing = random.chance(0.6) ? random.between(-5, 5) : 0,
-        .treble_gain = random.uniform(piano ? -14 : -6, 2),
-        .velocity_curve = random.uniform(1.4, 2.4),
-        .damping = random.chance(0.5) && kind != Instrument::Kind::sustained ? random.uniform(0, 0.9) : 0,
-        .mellowness = random.chance(0.6) ? random.uniform(0, 1) : 0,
-        .release = random.log_uniform(0.015, piano ? 0.11 : 0.07),
-        .vibrato = random.chance(0.55) ? random.log_uniform(0.08, 0.9) : 0,
-        .wander = random.chance(0.25) ? random.uniform(0.08, 0.22) : random.uniform(0, 0.05),
-        .glide = random.log_uniform(0.015, 0.06),
-        .legato = random.uniform(0, 1),
-    };
-}
-
 /// Moves a part by octaves to where the instrument has samples, and drops what is still far outside.
 void fit_range(Performance& part, const Instrument& instrument, Random& random) {
     if (part.notes.empty()) return;
@@ -121,7 +103,38 @@ void play_ensemble(TrainingClip& clip, const Studio& studio, double tuning, Rand
     }
 }
 
-/// Chords that a guitarist can finger, struck down and up across the strings.
+void add_distractors(TrainingClip& clip, const Studio& studio, Random& random) {
+    const bool alone = clip.parts.empty();
+    const int samples = count(clip.audio);
+    const double level = alone ? 0.08 : rms(clip.audio);
+    if (random.chance(alone ? 0.5 : 0.05))
+        mix_in(clip.audio, drumming(random.pick(studio.drums), samples, random), level * random.log_uniform(0.1, 1));
+    if (random.chance(alone ? 0.25 : 0.04))
+        mix_in(clip.audio, talking(samples, random), level * random.log_uniform(0.03, 0.5));
+    if (random.chance(alone ? 0.3 : 0.04))
+        mix_in(clip.audio, crackle(samples, random), level * random.log_uniform(0.02, alone ? 1 : 0.3));
+}
+
+}  // namespace
+
+Voicing draw_voicing(Instrument::Kind kind, Random& random) {
+    const bool piano = kind == Instrument::Kind::piano;
+    return {
+        .stretch = piano ? random.uniform(-0.08, 0.2) : 0,
+        .unevenness = random.uniform(0.1, 1),
+        .borrowing = random.chance(0.6) ? random.between(-5, 5) : 0,
+        .treble_gain = random.uniform(piano ? -14 : -6, 2),
+        .velocity_curve = random.uniform(1.4, 2.4),
+        .damping = random.chance(0.5) && kind != Instrument::Kind::sustained ? random.uniform(0, 0.9) : 0,
+        .mellowness = random.chance(0.6) ? random.uniform(0, 1) : 0,
+        .release = random.log_uniform(0.015, piano ? 0.11 : 0.07),
+        .vibrato = random.chance(0.55) ? random.log_uniform(0.08, 0.9) : 0,
+        .wander = random.chance(0.25) ? random.uniform(0.08, 0.22) : random.uniform(0, 0.05),
+        .glide = random.log_uniform(0.015, 0.06),
+        .legato = random.uniform(0, 1),
+    };
+}
+
 Performance strumming(Seconds length, Random& random) {
     const std::array<std::vector<int>, 5> chords{{{0, 4, 7}, {0, 3, 7}, {0, 4, 7, 10}, {0, 3, 7, 10}, {0, 4, 7, 11}}};
     const Seconds pulse = random.log_uniform(0.14, 0.5);
@@ -157,20 +170,6 @@ Performance strumming(Seconds length, Random& random) {
     sort_notes(part.notes);
     return part;
 }
-
-void add_distractors(TrainingClip& clip, const Studio& studio, Random& random) {
-    const bool alone = clip.parts.empty();
-    const int samples = count(clip.audio);
-    const double level = alone ? 0.08 : rms(clip.audio);
-    if (random.chance(alone ? 0.5 : 0.05))
-        mix_in(clip.audio, drumming(random.pick(studio.drums), samples, random), level * random.log_uniform(0.1, 1));
-    if (random.chance(alone ? 0.25 : 0.04))
-        mix_in(clip.audio, talking(samples, random), level * random.log_uniform(0.03, 0.5));
-    if (random.chance(alone ? 0.3 : 0.04))
-        mix_in(clip.audio, crackle(samples, random), level * random.log_uniform(0.02, alone ? 1 : 0.3));
-}
-
-}  // namespace
 
 HearingExample Studio::synthetic_example(std::uint64_t seed, int frames) const {
     Random random(seed);

@@ -27,4 +27,10 @@ struct Studio {
     HearingExample synthetic_example(std::uint64_t seed, int frames) const;
 };
 
+/// How an instrument of that kind might be tuned, regulated and played.
+Voicing draw_voicing(Instrument::Kind kind, Random& random);
+
+/// Chords that a guitarist can finger, struck down and up across the strings.
+Performance strumming(Seconds length, Random& random);
+
 }  // namespace earscore

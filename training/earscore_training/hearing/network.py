@@ -90,13 +90,17 @@ class HearingNetwork(nn.Module):
                 module.eval()
                 module.train = lambda _=True, frozen=module: frozen
 
+    def hear(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """From (clips, frames, 1200) to channels for each frame and semitone, and for each frame and key."""
+        bands = self.front(features.view(features.shape[0], -1, SEMITONES, CHANNELS).permute(0, 3, 1, 2)).relu()
+        below = -PARTIALS[0] - FIRST_KEY
+        x = functional.pad(bands, (below, FIRST_KEY + KEYS + PARTIALS[-1] - SEMITONES))
+        x = torch.cat([x[..., shift - PARTIALS[0] : shift - PARTIALS[0] + KEYS] for shift in PARTIALS], 1)
+        return bands, self.blocks(self.harmonics(x) + self.key_bias.T[:, None].to(x.dtype))
+
     def logits(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """From (clips, frames, 1200) to the keys' heads, (clips, frames, 4, 88), and the pedal's, (clips, frames)."""
-        x = self.front(features.view(features.shape[0], -1, SEMITONES, CHANNELS).permute(0, 3, 1, 2)).relu()
-        below = -PARTIALS[0] - FIRST_KEY
-        x = functional.pad(x, (below, FIRST_KEY + KEYS + PARTIALS[-1] - SEMITONES))
-        x = torch.cat([x[..., shift - PARTIALS[0] : shift - PARTIALS[0] + KEYS] for shift in PARTIALS], 1)
-        x = self.blocks(self.harmonics(x) + self.key_bias.T[:, None].to(x.dtype)).relu()
+        x = self.hear(features)[1].relu()
         keys = functional.conv2d(x, self.heads.weight[..., None, None], self.heads.bias)
         pedal = self.pedal[:-1](functional.avg_pool2d(x, (1, KEYS)) * KEYS)
         return keys.float().transpose(1, 2), self.pedal[-1](pedal[..., 0].transpose(1, 2))[..., 0].float()

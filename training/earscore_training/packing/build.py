@@ -43,10 +43,16 @@ def _recordings(shared: Path) -> Iterator[tuple[Path, Piece, bool]]:
         yield audio, piece, is_for_validation
 
 
-def _pack_sound(source: Path, folder: Path, compression: float, seconds: int = 3600) -> None:
+def pack_sound(source: Path, folder: Path, compression: float, seconds: int = 3600) -> None:
     if not (path := folder / f"{source.stem}.ogg").with_suffix(".json").exists():
         audio = _sources.read_audio(source, core.hearing_rate)[: seconds * core.hearing_rate]
         save_clips(path, [Clip(audio)], core.hearing_rate, compression)
+
+
+def pack_kissfft(pack: Path) -> None:
+    """For building the examples on a machine without the project's libraries."""
+    shutil.copytree("/usr/include/kissfft", pack / "kissfft", dirs_exist_ok=True)
+    shutil.copy(min(Path("/usr/lib").glob("*/libkissfft-float.so.*")), pack / "kissfft")
 
 
 def build_pack(shared: Path, data: Path, pack: Path) -> None:
@@ -55,16 +61,14 @@ def build_pack(shared: Path, data: Path, pack: Path) -> None:
         for group, members in instruments.sources(data / "src").items():
             jobs += [pool.submit(_pack_instrument, data, pack, group, name) for name in members]
         for room in (shared / "rooms").glob("*.flac"):
-            jobs.append(pool.submit(_pack_sound, room, pack / ("resonance" if "piano" in room.stem else "rooms"), 0))
+            jobs.append(pool.submit(pack_sound, room, pack / ("resonance" if "piano" in room.stem else "rooms"), 0))
         for name in AMBIENCE:
             scene = data / f"src/blanket/data/resources/sounds/{name}.ogg"
-            jobs.append(pool.submit(_pack_sound, scene, pack / "ambience", 0.8, 40))
+            jobs.append(pool.submit(pack_sound, scene, pack / "ambience", 0.8, 40))
         for audio, piece, is_for_validation in _recordings(shared):
             folder = pack / ("recordings-validation" if is_for_validation else "recordings")
             save_pieces(folder / f"{audio.stem}.npz", [piece])
-            jobs.append(pool.submit(_pack_sound, audio, folder, 0.45))
+            jobs.append(pool.submit(pack_sound, audio, folder, 0.45))
         for job in jobs:
             job.result()
-    # For building the examples on a machine without the project's libraries.
-    shutil.copytree("/usr/include/kissfft", pack / "kissfft", dirs_exist_ok=True)
-    shutil.copy(min(Path("/usr/lib").glob("*/libkissfft-float.so.*")), pack / "kissfft")
+    pack_kissfft(pack)

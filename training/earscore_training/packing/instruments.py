@@ -13,7 +13,7 @@ import _examples as core
 import _sources
 import numpy as np
 
-from ..pack import Audio
+from ..pack import Audio, at_sample_rate
 from .spelling import pitch_named
 
 Recorded = tuple[Audio, int, float]  # the sound, its pitch, and its dynamic from 0 to 1
@@ -78,10 +78,7 @@ PHILHARMONIA_DYNAMICS = {
 
 def _decode(path: Path) -> Audio:
     """At the sampler's rate, with nothing above what the hearing rate holds."""
-    narrow = _sources.read_audio(path, core.hearing_rate)
-    size = 1 << int(len(narrow)).bit_length()
-    wide = np.fft.irfft(np.fft.rfft(narrow, size), size * core.sample_rate // core.hearing_rate)
-    return np.asarray(wide[: len(narrow) * core.sample_rate // core.hearing_rate], np.float32)
+    return at_sample_rate(_sources.read_audio(path, core.hearing_rate))
 
 
 def _loose_files(folder: Path, pattern: str, dynamic: Callable[[str], float], shift: int = 0) -> Iterator[Recorded]:
@@ -112,7 +109,7 @@ def _notes_end_to_end(folder: Path) -> Iterator[Recorded]:
             start += frames
 
 
-def _sound_font(font: Path, program: int, pitches: range, held: int = 2, channel: int = 0) -> Iterator[Recorded]:
+def sound_font(font: Path, program: int, pitches: range, held: int = 2, channel: int = 0) -> Iterator[Recorded]:
     """Records a preset note by note, each `held` seconds long, with FluidSynth."""
     strikes = [(pitch, (50, 105)[index % 2]) for index, pitch in enumerate(pitches)]
     track = bytes([0, 0xC0 + channel, program])
@@ -157,11 +154,11 @@ def piano_sources(root: Path) -> dict[str, Source]:
         "bacon-upright": _loose(root / "old-piano-FB/samples", NOTE + r"\.flac"),
         "musyng-kite": _loose(root / "piano-tutor/public/soundfonts/MusyngKite/notes", NOTE + r"\.mp3"),
         "yamaha-upright": _loose(root / DISCORD / "002-Bright Acoustic Piano", rf"\w+_Sus_{NOTE}_.*\.wav", shift=12),
-        "fluid-piano": partial(_sound_font, SOUND_FONTS[0], 0, range(21, 109, 2), LONGEST),
+        "fluid-piano": partial(sound_font, SOUND_FONTS[0], 0, range(21, 109, 2), LONGEST),
     }
 
 
-def _philharmonia(root: Path, names: list[str], lengths: str) -> dict[str, Source]:
+def philharmonia(root: Path, names: list[str], lengths: str) -> dict[str, Source]:
     pattern = rf"[\w-]+_{NOTE}_({lengths})_(?P<layer>{'|'.join(PHILHARMONIA_DYNAMICS)})_(arco-)?normal\.mp3"
     folder = root / "philharmonia-samples/audio"
     return {name: partial(_loose_files, folder / name, pattern, PHILHARMONIA_DYNAMICS.__getitem__) for name in names}
@@ -169,7 +166,7 @@ def _philharmonia(root: Path, names: list[str], lengths: str) -> dict[str, Sourc
 
 def _general_midi(programs: dict[int, tuple[int, int]]) -> dict[str, Source]:
     return {
-        f"{font.stem}-{program}": partial(_sound_font, font, program, range(low, high + 1, 3))
+        f"{font.stem}-{program}": partial(sound_font, font, program, range(low, high + 1, 3))
         for program, (low, high) in programs.items()
         for font in SOUND_FONTS
         if font != SOUND_FONTS[1] or program in (40, 48, 56)  # MuseScore General is otherwise FluidR3
@@ -184,7 +181,7 @@ def struck_sources(root: Path) -> dict[str, Source]:
             root / pianos / "Pianet T/Samples", r"(?P<key>\d+)_.*_(?P<layer>P|FF)\.flac", layers.__getitem__
         ),
         **{name: _loose(root / VSCO / name, HERTZ) for name in ("harpsichord", "celtic_harp", "vibraphone")},
-        **_philharmonia(root, ["mandolin", "banjo"], "very-long"),
+        **philharmonia(root, ["mandolin", "banjo"], "very-long"),
         **_general_midi(STRUCK_PROGRAMS),
     }
 
@@ -194,7 +191,7 @@ def guitar_sources(root: Path) -> dict[str, Source]:
         "nylon-guitar": _loose(root / "spanish-classical-guitar/samples", NOTE + r"\.flac"),
         "steel-guitar": _loose(root / DISCORD / "026-Acoustic Guitar (steel)", r"\w+?_(?P<key>\d{3})_.*\.wav"),
         "electric-guitar": _loose(root / "karoryfer.emilyguitar/notes", NOTE + r"_(?P<layer>p|f)_rr1\.wav", _marked),
-        **_philharmonia(root, ["guitar"], "very-long"),
+        **philharmonia(root, ["guitar"], "very-long"),
         **_general_midi(dict.fromkeys(range(24, 28), (40, 84))),
     }
 
@@ -225,7 +222,7 @@ def sustained_sources(root: Path) -> dict[str, Source]:
             for name, lowest in (("sop", 56), ("alt", 49), ("ten", 44), ("bar", 36))
         },
         **{f"vsco-{name}": _loose(root / VSCO / name, HERTZ) for name in ("violin_section", "bassoon", "old_trombone")},
-        **_philharmonia(root, names, "15"),
+        **philharmonia(root, names, "15"),
         **_general_midi(SUSTAINED_PROGRAMS),
     }
 
@@ -233,8 +230,7 @@ def sustained_sources(root: Path) -> dict[str, Source]:
 def drum_sources() -> dict[str, Source]:
     channels = dict.fromkeys(sorted(SOUND_FONTS[0].parent.glob("*_4_LV2.sf2")), 0) | dict.fromkeys(SOUND_FONTS, 9)
     return {
-        f"{kit.stem}-drums": partial(_sound_font, kit, 0, range(35, 60), 2, channel)
-        for kit, channel in channels.items()
+        f"{kit.stem}-drums": partial(sound_font, kit, 0, range(35, 60), 2, channel) for kit, channel in channels.items()
     }
 
 

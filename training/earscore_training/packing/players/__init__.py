@@ -1,0 +1,1 @@
+"""The pack that the players network learns from."""

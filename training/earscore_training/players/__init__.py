@@ -1,0 +1,1 @@
+"""The players network: its sounds, its definition and its training."""
