@@ -15,6 +15,7 @@ struct TranscribeArguments {
     std::vector<std::string> formats{"musicxml", "pdf"};
     TapsArgument taps;
     std::string report;
+    bool stems = false;
     Common common;
     Settings settings;
 };
@@ -41,12 +42,32 @@ void tell(const Job& job, const Outcome& outcome, bool quiet) {
     if (!outcome.outputs.empty() && !quiet) say(name + summary + " -> " + names_of(outcome.outputs));
 }
 
+void write_one_score(const TranscribeArguments& arguments) {
+    const std::vector<fs::path> stems(arguments.inputs.begin(), arguments.inputs.end());
+    const std::vector<Target> targets = arguments.outputs.open(stems);
+    TranscribeOptions options = arguments.settings.transcribe;
+    options.remark = complain;
+    options.title = options.title.value_or(targets.front().path.stem().string());
+    const Transcription score = transcribe_stems(stems, arguments.common.models(), options);
+    Outputs outputs(score, arguments.settings.output);
+    std::vector<OutputFile> files;
+    for (const Target& target : targets)
+        std::ranges::move(outputs.files(target.path, target.format), std::back_inserter(files));
+    write_files(files, arguments.outputs.force ? Existing::replace : Existing::keep);
+    if (!arguments.common.quiet)
+        say(fmt::format("{} stems: {} -> {}", stems.size(), outputs.summary(), names_of(targets)));
+}
+
 int run(TranscribeArguments arguments) {
     as_call([&] { check_settings(arguments.settings); });
-    const std::vector<Job> jobs = plan(arguments);
+    const std::vector<Job> jobs = arguments.stems ? std::vector<Job>{} : plan(arguments);
     TranscribeOptions& options = arguments.settings.transcribe;
     arguments.taps.apply_to(options.hints);
     options.hearing.threads = arguments.common.threads;
+    if (arguments.stems) {
+        write_one_score(arguments);
+        return 0;
+    }
     if (!arguments.report.empty()) check_report_path(arguments.report, jobs, {arguments.taps.path});
 
     ProgressBar bar(jobs.size() == 1 ? jobs.front().input.filename().string() : fmt::format("{} files", jobs.size()));
@@ -84,7 +105,11 @@ void add_transcribe(CLI::App& app, int& status) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->excludes(output);
-    command.add_option("--report", arguments->report, "Write what became of each input, as TSV")->type_name("FILE");
+    CLI::Option* report =
+        command.add_option("--report", arguments->report, "Write what became of each input, as TSV")->type_name("FILE");
+    command.add_flag("--stems", arguments->stems, "The inputs are one piece's players, each alone: write one score")
+        ->needs(output)
+        ->excludes(report);
     arguments->common.add_to(command);
     add_settings(command, arguments->settings);
     arguments->taps.add_to(command);

@@ -4,6 +4,7 @@
 #include "hearing/activations.h"
 #include "inference/vocabulary.h"
 #include "melody/melody_features.h"
+#include "players/player_heads.h"
 #include "posix/installation.h"
 #include "runtime/openvino_network.h"
 
@@ -21,11 +22,13 @@ Models::Models(const std::filesystem::path& folder) {
                                                        width);
     };
     hearing_ = network("hearing.onnx", Precision::fastest, activation_width);
+    players_ = network("players.onnx", Precision::fastest, player_heads::width);
     beats_ = network("beats.onnx", Precision::exact, beat_heads::all.back().end());
     notes_ = network("notes.onnx", Precision::exact, note_heads::all.back().end());
     melody_ = network("melody.onnx", Precision::exact, prominences);
     if (own == 0)
-        throw Error("the folder " + folder.string() + " holds no hearing.onnx, beats.onnx, notes.onnx or melody.onnx");
+        throw Error("the folder " + folder.string() +
+                    " holds no hearing.onnx, players.onnx, beats.onnx, notes.onnx or melody.onnx");
 }
 
 }  // namespace earscore

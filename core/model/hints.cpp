@@ -172,6 +172,18 @@ int parse_pitch(std::string_view text) {
     return pitch;
 }
 
+std::vector<int> parse_instruments(std::string_view text) {
+    constexpr std::size_t most_players = 8;
+    std::vector<int> programs;
+    for (std::size_t from = 0; from <= text.size();) {
+        const std::size_t comma = std::min(text.find(',', from), text.size());
+        programs.push_back(parse_instrument(text.substr(from, comma - from)));
+        from = comma + 1;
+    }
+    if (programs.size() > most_players) throw Error("at most eight players can be told apart");
+    return programs;
+}
+
 int parse_instrument(std::string_view text) {
     std::string wanted = squeezed(text);
     std::erase(wanted, '-');

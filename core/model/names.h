@@ -31,6 +31,9 @@ constexpr std::array<std::string_view, 5> names_of(ForgetHint::Kind) {
     return {"key", "shortest", "tuplets", "split", "swing"};
 }
 constexpr std::array<std::string_view, 3> names_of(Arrangement) { return {"as-played", "lead-sheet", "easy"}; }
+constexpr std::array<std::string_view, 6> names_of(Lineup) {
+    return {"piano", "solo", "singing", "ensemble", "song", "band"};
+}
 constexpr std::array<std::string_view, 2> names_of(Paper) { return {"a4", "letter"}; }
 constexpr std::array<std::string_view, 12> names_of(MarkKind) {
     return {"pedal",    "dynamics",  "hairpins",  "staccato", "slurs", "repeats",

@@ -101,6 +101,8 @@ constexpr auto options = std::to_array<Option>({
      set_hint<&Hints::split, parse_pitch>},
     {"instrument", "NAME", "Hints", "Listen and write for violin, flute, guitar, voice...",
      set_hint<&Hints::instrument, parse_instrument>},
+    {"instruments", "LIST", "Hints", "Who plays in a recording: violin,violin,viola,cello (default: as heard)",
+     set<&TranscribeOptions::instruments, parse_instruments>},
     {"bars", "12-20", "Hints", "The bars in which the other hints hold; 12- is from there on",
      set_hint<&Hints::bars, parse_bars>},
     {"reference-pitch", "HZ", "Hints", "The A that a recording was tuned to: 415",
@@ -148,6 +150,8 @@ void check_settings(const Settings& settings) {
     if (given.from >= given.to) throw Error("\"from\" must come before \"to\"");
     if (given.hearing.lowest_pitch > given.hearing.highest_pitch)
         throw Error("\"lowest\" must not be above \"highest\"");
+    if (!given.instruments.empty() && (given.hints.instrument || given.pitch_bends))
+        throw Error("\"instruments\" cannot be given with \"instrument\" or \"pitch-bends\", which hear one player");
     check_hints(given.hints);
 }
 

@@ -67,5 +67,7 @@ BarRange parse_bars(std::string_view text);
 bool parse_swing(std::string_view text);
 /// "violin", "Alto sax". Returns the General MIDI program.
 int parse_instrument(std::string_view text);
+/// "violin,violin,viola,cello": a program for each player.
+std::vector<int> parse_instruments(std::string_view text);
 
 }  // namespace earscore

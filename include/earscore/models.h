@@ -13,16 +13,18 @@ class Models {
 public:
     /// Those installed with the library.
     Models();
-    /// `folder` holds any of hearing.onnx, beats.onnx, notes.onnx and melody.onnx; the rest are the installed ones.
+    /// `folder` holds any of hearing.onnx, players.onnx, beats.onnx, notes.onnx and melody.onnx; the rest are the
+    /// installed ones.
     explicit Models(const std::filesystem::path& folder);
 
     const Network& hearing() const { return *hearing_; }
+    const Network& players() const { return *players_; }
     const Network& beats() const { return *beats_; }
     const Network& notes() const { return *notes_; }
     const Network& melody() const { return *melody_; }
 
 private:
-    std::shared_ptr<const Network> hearing_, beats_, notes_, melody_;
+    std::shared_ptr<const Network> hearing_, players_, beats_, notes_, melody_;
 };
 
 }  // namespace earscore

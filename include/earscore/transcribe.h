@@ -14,6 +14,7 @@
 #include <functional>
 #include <limits>
 #include <string>
+#include <vector>
 
 #include "earscore/editing.h"
 #include "earscore/error.h"
@@ -39,12 +40,19 @@ struct TranscribeOptions {
     /// Told what the user should know but that stops nothing, such as that the file breaks off.
     std::function<void(const std::string& remark)> remark;
     ScoreStyle style;  ///< joins that of a transcription that is read again
+    /// Who plays in a recording: a General MIDI program for each part. If it is empty, that is found from the sound.
+    std::vector<int> instruments;
 };
 
 /// Transcribes audio, video, MIDI or earscore's JSON, told apart by content. "-" is standard input.
 /// Throws `Error` if there are no pitched notes.
 Transcription transcribe(const std::filesystem::path& path, const Models& models,
                          const TranscribeOptions& options = {});
+
+/// Makes one score from recordings of a piece's players, each alone, which begin at the same moment. The parts are in
+/// the order of the paths. `options.instruments` is empty, or names one instrument for each.
+Transcription transcribe_stems(const std::vector<std::filesystem::path>& paths, const Models& models,
+                               const TranscribeOptions& options = {});
 
 /// Decides whatever a transcription leaves empty or undecided, and decides again whatever the hints bear on, but for
 /// what is locked. A played note that has been added, changed or removed is an edit like those of editing.h.

@@ -41,6 +41,16 @@ struct Frames {
     std::vector<unsigned char> spectrum;  ///< rows of `bands` log magnitudes
 };
 
+/// What is playing in a recording.
+enum class Lineup {
+    piano,
+    solo,      ///< any other instrument alone
+    singing,   ///< one voice alone
+    ensemble,  ///< a part for each player
+    song,      ///< a voice with an accompaniment
+    band,      ///< a rhythm section, with no one singing
+};
+
 /// How the score is printed: options of the group "Style" in settings.h, by name, as text.
 using ScoreStyle = std::map<std::string, std::string, std::less<>>;
 
@@ -67,6 +77,7 @@ struct Transcription {
     bool swing = false;  ///< pairs of eighths were played long and short, and are written even
     std::vector<Reading> other_readings;
     std::vector<int> doubtful_beats;  ///< indices into the grid
+    std::optional<Lineup> lineup;     ///< of a recording
     std::optional<double> tuning;     ///< of a recording: cents above the reference pitch
     double reference_pitch = 440;     ///< Hz, of the A that a recording's notes are named by
     std::vector<Bend> bends;          ///< of a recording, on request

@@ -55,9 +55,9 @@ private:
     }
 
     void add(const TranscribeOptions& options) {
-        const auto& [hints, hearing, from, to, title, pitch_bends, keep_frames, observer, progress, remark, style] =
-            options;
-        add_all(hints, hearing, from, to, title, pitch_bends);
+        const auto& [hints, hearing, from, to, title, pitch_bends, keep_frames, observer, progress, remark, style,
+                     instruments] = options;
+        add_all(hints, hearing, from, to, title, pitch_bends, instruments);
         for (const auto& [name, text] : style) add_all(name, text);
     }
 
@@ -79,8 +79,8 @@ private:
 
 std::string recipe_of(const Settings& settings, const Models& models) {
     Description description{EARSCORE_VERSION " "};
-    description.add_all(settings, digest_of(models.hearing()), digest_of(models.beats()), digest_of(models.notes()),
-                        digest_of(models.melody()));
+    description.add_all(settings, digest_of(models.hearing()), digest_of(models.players()), digest_of(models.beats()),
+                        digest_of(models.notes()), digest_of(models.melody()));
     return digest_of(description.text);
 }
 

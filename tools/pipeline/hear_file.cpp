@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "audio/audio_reader.h"
 #include "hearing/one_line.h"
 #include "inference/network.h"
 #include "model/instruments.h"
@@ -22,15 +21,6 @@ void keep(const HeardFrame& frame, Frames& frames) {
         frames.spectrum.push_back(static_cast<unsigned char>(255 * std::min(1.0F, band / loudest_band)));
 }
 
-void delay(Transcription& transcription, Seconds time) {
-    for (Note& note : transcription.performance.notes) {
-        note.onset += time;
-        note.offset += time;
-    }
-    for (Pedal& span : transcription.performance.pedal) span = {span.down + time, span.up + time};
-    for (Bend& bend : transcription.bends) bend.time += time;
-}
-
 void fit_to_instrument(Performance& performance, const InstrumentStyle& style, bool one_line) {
     if (style.has_pedal() && !one_line) return;
     performance.notes = sustained_notes(performance);  // what was taken for a pedal is the room
@@ -40,8 +30,31 @@ void fit_to_instrument(Performance& performance, const InstrumentStyle& style, b
 
 }  // namespace
 
-Transcription hear_file(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
-    const Seconds start = std::floor(std::max(0.0, options.from - margin));
+Seconds start_of_hearing(const TranscribeOptions& options) { return std::floor(std::max(0.0, options.from - margin)); }
+
+AudioReport read_span(const std::filesystem::path& path, const TranscribeOptions& options, const AudioSink& take) {
+    double position = 0;
+    const auto cut = [&](std::span<const float> samples, double share) {
+        const auto index = [&](Seconds time) {
+            return static_cast<std::size_t>(std::clamp<double>(time * hearing_rate - position, 0, count(samples)));
+        };
+        take(samples.first(index(options.to + margin)).subspan(index(start_of_hearing(options))), share);
+        position += count(samples);
+    };
+    return read_audio(path, hearing_rate, cut, {.until = options.to + margin});
+}
+
+void delay(Performance& performance, Seconds time) {
+    for (Note& note : performance.notes) {
+        note.onset += time;
+        note.offset += time;
+    }
+    for (Pedal& span : performance.pedal) span = {span.down + time, span.up + time};
+}
+
+Transcription hear_file(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options,
+                        const std::function<void(std::span<const float>)>& overhear) {
+    const Seconds start = start_of_hearing(options);
     const InstrumentStyle style = style_of(options.hints.instrument.value_or(0));
     HearingOptions hearing = options.hearing;
     hearing.lowest_pitch = std::max(hearing.lowest_pitch, style.lowest);
@@ -60,26 +73,23 @@ Transcription hear_file(const std::filesystem::path& path, const Models& models,
         };
     }
     Listener listener(models, hearing, observer);
-    double position = 0;
-    const auto hear = [&](std::span<const float> samples, double share) {
-        const auto index = [&](Seconds time) {
-            return static_cast<std::size_t>(std::clamp<double>(time * hearing_rate - position, 0, count(samples)));
-        };
-        const auto wanted = samples.first(index(options.to + margin)).subspan(index(start));
-        if (options.pitch_bends) follower.push(wanted);
-        listener.push(wanted);
-        position += count(samples);
+    double samples_heard = 0;
+    const AudioReport report = read_span(path, options, [&](std::span<const float> samples, double share) {
+        if (options.pitch_bends) follower.push(samples);
+        if (overhear) overhear(samples);
+        listener.push(samples);
+        samples_heard += count(samples);
         if (options.progress) options.progress(share);
-    };
-    const AudioReport report = read_audio(path, hearing_rate, hear, {.until = options.to + margin});
+    });
     if (options.remark) std::ranges::for_each(report.remarks(), options.remark);
 
     transcription.performance = listener.finish();
     transcription.tuning = listener.tuning();
-    if (position > long_recording * hearing_rate) models.hearing().unload();
+    if (samples_heard > long_recording * hearing_rate) models.hearing().unload();
     fit_to_instrument(transcription.performance, style, options.pitch_bends);
     if (options.pitch_bends) transcription.bends = follower.bends(transcription.performance.notes);
-    delay(transcription, start);
+    delay(transcription.performance, start);
+    for (Bend& bend : transcription.bends) bend.time += start;
     return transcription;
 }
 

@@ -13,8 +13,9 @@
 #include "model/reopening.h"
 #include "musicxml/score_import.h"
 #include "numeric/indices.h"
-#include "pipeline/hear_file.h"
+#include "pipeline/hear_players.h"
 #include "pipeline/input_kind.h"
+#include "players/ensemble.h"
 #include "posix/parallel.h"
 #include "posix/read_file.h"
 
@@ -69,6 +70,15 @@ void cut(Transcription& transcription, Seconds from, Seconds to) {
     }
 }
 
+/// The title, the style and the span.
+void apply_options(Transcription& transcription, const std::filesystem::path& path, const TranscribeOptions& options) {
+    transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);
+    for (const auto& [name, text] : options.style) transcription.style[name] = text;
+    cut(transcription, options.from, options.to);
+    if (transcription.performance.notes.empty() && (options.from > 0 || options.to < TranscribeOptions().to))
+        throw Error("no pitched notes were found between \"from\" and \"to\"");
+}
+
 }  // namespace
 
 Transcription transcribe(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
@@ -79,18 +89,45 @@ Transcription transcribe(const std::filesystem::path& path, const Models& models
     const bool has_a_spare_core = kind == InputKind::midi && thread_count(options.hearing.threads) > 1;
     [[maybe_unused]] const auto loading =
         std::async(has_a_spare_core ? std::launch::async : std::launch::deferred, [&] { models.notes().load(); });
+    if (kind != InputKind::audio && !options.instruments.empty())
+        throw Error(
+            "\"instruments\" says who plays in a recording; to write this for one instrument, use \"instrument\"");
+    if (kind == InputKind::audio) {
+        HeardPlayers heard = hear_players(input.path(), models, options);
+        apply_options(heard.transcription, path, options);
+        return complete_heard(std::move(heard), models, options.hints);
+    }
     std::optional<ClaimedGrid> claimed;
     Transcription transcription = kind == InputKind::json ? from_json(read_file(input.path()))
                                   : kind == InputKind::musicxml
                                       ? transcription_of(read_musicxml(read_file(input.path())))
-                                  : kind == InputKind::midi ? read_midi_file(input.path(), options, claimed)
-                                                            : hear_file(input.path(), models, options);
-    transcription.title = options.title.value_or(transcription.title.empty() ? title_of(path) : transcription.title);
-    for (const auto& [name, text] : options.style) transcription.style[name] = text;
-    cut(transcription, options.from, options.to);
-    if (transcription.performance.notes.empty() && (options.from > 0 || options.to < TranscribeOptions().to))
-        throw Error("no pitched notes were found between \"from\" and \"to\"");
+                                      : read_midi_file(input.path(), options, claimed);
+    apply_options(transcription, path, options);
     return complete(std::move(transcription), claimed, models, options.hints);
+}
+
+Transcription transcribe_stems(const std::vector<std::filesystem::path>& paths, const Models& models,
+                               const TranscribeOptions& options) {
+    if (paths.empty()) throw Error("there are no stems");
+    if (!options.instruments.empty() && options.instruments.size() != paths.size())
+        throw Error("\"instruments\" must name one instrument for each stem");
+    if (options.pitch_bends) throw Error("pitch bends cannot be heard in stems");
+    Transcription score{.performance = {.parts = {}}, .lineup = Lineup::ensemble};
+    for (int stem = 0; stem < count(paths); ++stem) {
+        TranscribeOptions own = options;
+        if (!options.instruments.empty()) own.instruments = {options.instruments[stem]};
+        if (options.progress) own.progress = [&](double share) { options.progress((stem + share) / count(paths)); };
+        const Transcription heard = naming(paths[stem], [&] {
+            const Input input(paths[stem]);
+            if (kind_of(input.path()) != InputKind::audio) throw Error("a stem must be a recording");
+            return hear_players(input.path(), models, own).transcription;
+        });
+        if (stem == 0) score.tuning = heard.tuning;
+        add_players(score.performance, heard.performance);
+    }
+    number_equal_parts(score.performance.parts);
+    apply_options(score, paths.front(), options);
+    return complete(std::move(score), models, options.hints);
 }
 
 }  // namespace earscore

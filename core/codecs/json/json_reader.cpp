@@ -162,6 +162,7 @@ Transcription read_transcription(const Json& json) {
     }
     Transcription transcription{.title = clean_text(json.value("title", "")), .swing = json.value("swing", false)};
     Performance& performance = transcription.performance;
+    if (json.contains("lineup")) transcription.lineup = named<Lineup>(json.value("lineup", ""));
     if (json.contains("tuning_cents")) transcription.tuning = number_in(json, "tuning_cents", -100, 100);
     transcription.reference_pitch = number_in(json, "reference_pitch", 300, 600, transcription.reference_pitch);
     if (!json.value("parts", Json::array()).empty()) performance.parts.clear();

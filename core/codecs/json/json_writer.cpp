@@ -150,6 +150,7 @@ void add_options(const Transcription& transcription, Json& json) {
 std::string write_json(const Transcription& transcription, bool with_record) {
     constexpr int most_members = 20;
     Json head{{"format", transcription_format}, {"title", clean_text(transcription.title)}};
+    if (transcription.lineup) head["lineup"] = name_of(*transcription.lineup);
     if (transcription.tuning) head["tuning_cents"] = std::round(*transcription.tuning * 10) / 10;
     if (transcription.reference_pitch != Transcription().reference_pitch)
         head["reference_pitch"] = transcription.reference_pitch;
