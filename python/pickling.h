@@ -67,9 +67,9 @@ void members(ScoreStyle& value, const auto& take) {
 
 void members(Transcription& value, const auto& take) {
     auto& [title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, lyrics, hints,
-           style, swing, readings, doubts, tuning, reference_pitch, bends, frames] = value;
+           style, swing, readings, doubts, lineup, tuning, reference_pitch, bends, frames] = value;
     take(title, performance, notes, spanners, grid, keys, chords, tempi, dynamics, clefs, repeats, lyrics, hints, style,
-         swing, readings, doubts, tuning, reference_pitch, bends, frames);
+         swing, readings, doubts, lineup, tuning, reference_pitch, bends, frames);
 }
 
 /// The transcription keeps the rest, as its style.

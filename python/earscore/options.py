@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
     split: str | int
     swing: str | bool
     instrument: str
+    instruments: str | Iterable[str]  # who plays in a recording
     bars: str | int  # where the other hints hold: "12-20", 12, or "12-"
     start: str | float
     end: str | float
