@@ -107,6 +107,7 @@ void count_by_taps(Transcription& transcription, const Hints& given, const Model
     } else {
         lay_bars(beats, first, last, first == 0 && !lines.empty() ? lines.front() : origin, signature);
     }
+    transcription.grid = std::move(old);  // so that beats which only lead on to the taps count as unchanged
     replace_grid(transcription, {std::move(beats)});
 }
 

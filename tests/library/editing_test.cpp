@@ -57,6 +57,15 @@ std::string names_at(const Transcription& piece, Fraction onset) {
 
 }  // namespace
 
+TEST(Taps, BeyondTheLastBeatLeaveTheBarsBeforeThemAlone) {
+    Transcription piece = written({{0, 4}, {4, 3}, {7, 1, 74}, {9, 15, 76}});
+    piece.performance.notes[2].offset = piece.performance.notes[3].onset;  // so that a new reading would lengthen it
+    piece.grid.beats.resize(9);
+    piece = complete(piece, models());
+    const Transcription tapped = apply(piece, Hints{.taps = {{9.02, true}, {9.5}, {10.03}}}, models());
+    EXPECT_EQ(tapped.notes[2], piece.notes[2]);
+}
+
 TEST(Editing, RandomEditsChangeNoFarBarAndLoseNoCorrection) {
     for (const int seed : {1, 2, 3}) {
         Random random(seed);
