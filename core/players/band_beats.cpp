@@ -28,6 +28,7 @@ constexpr double hinted_tempo_leeway = 1.35;
 constexpr double tempo_change_cost = 60;
 constexpr double even_odds = 0.08;      // of the beat head, at which a frame speaks neither for a beat nor against
 constexpr double faintest_pulse = 0.2;  // the mean of that head on the beats
+constexpr double downbeat_lift = 1;     // to the log odds, or a network in doubt favours the metre with the fewest bars
 constexpr double odd_bar_cost = 9;
 constexpr int fewest_beats = 4;
 
@@ -106,7 +107,8 @@ std::optional<BeatGrid> band_beats(std::span<const PulseFrame> frames, Seconds s
     double pulse = 0;
     for (const int frame : beats) {
         const double downbeat = frames[frame].downbeat;
-        downbeat_odds.push_back(std::log((downbeat + 0.01) / (std::max(0.0, frames[frame].beat - downbeat) + 0.02)));
+        downbeat_odds.push_back(downbeat_lift +
+                                std::log((downbeat + 0.01) / (std::max(0.0, frames[frame].beat - downbeat) + 0.02)));
         pulse += static_cast<double>(frames[frame].beat) / count(beats);
     }
     if (count(beats) < fewest_beats || pulse < faintest_pulse) return std::nullopt;
