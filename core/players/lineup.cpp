@@ -21,6 +21,8 @@ constexpr double least_song_with_a_band = 0.08;
 constexpr double least_band = 0.5;
 constexpr float least_bass = 0.04F;
 
+constexpr int fewest_to_judge = 3;  // notes: a tone or two could be anything
+
 constexpr float talking = 0.25F;
 constexpr int shortest_talk = 10;  // frames
 
@@ -108,7 +110,7 @@ bool is_plainly_a_piano(const PlayerEvidence& excerpts) {
 Casting cast_players(const Performance& heard, const PlayerEvidence& evidence, std::span<const int> instruments,
                      const HearingOptions& options) {
     using enum Lineup;
-    if (evidence.speech.empty()) return {piano, heard};
+    if (evidence.speech.empty() || (instruments.empty() && count(heard.notes) < fewest_to_judge)) return {piano, heard};
     Performance played{.pedal = heard.pedal};
     std::vector<TimbredNote> notes;
     const std::vector<Note> sustained =
