@@ -5,6 +5,7 @@
 #include <set>
 
 #include "numeric/indices.h"
+#include "players/player_heads.h"
 
 namespace earscore {
 namespace {
@@ -81,14 +82,16 @@ void Excerpts::push(std::span<const float> samples) {
 
 Table Excerpts::heard_by(const Network& network) const {
     if (kept_.empty()) return {};
-    const std::set chosen{0, count(kept_) / 3, 2 * count(kept_) / 3};
-    Spectrogram spectrogram;
-    for (const int index : chosen) {
+    Table rows(0, player_heads::width);
+    // One at a time, which takes a third of the memory.
+    for (const int index : std::set{0, count(kept_) / 3, 2 * count(kept_) / 3}) {
         std::vector<float> sound = without_wild_samples(kept_[index]);
         sound.resize(excerpt_samples);
+        Spectrogram spectrogram;
         FilterBank().push(sound, spectrogram);
+        rows.append(network.run(spectrogram.features).values());
     }
-    return network.run(spectrogram.features, count(chosen));
+    return rows;
 }
 
 }  // namespace earscore

@@ -25,7 +25,8 @@ void Tidier::tidy_when_quiet(const std::stop_token& stop) {
         while (answered_.wait_for(lock, stop, quiet, take_news)) {
         }
         lock.unlock();
-        for (const Network* network : {&models_.hearing(), &models_.beats(), &models_.notes(), &models_.melody()})
+        for (const Network* network :
+             {&models_.hearing(), &models_.beats(), &models_.notes(), &models_.melody(), &models_.players()})
             network->unload(1);
         release_free_memory();
         lock.lock();
