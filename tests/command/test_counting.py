@@ -171,8 +171,9 @@ def test_a_new_key_signature_stands_at_the_first_bar_that_needs_it(perform, tran
 
 
 def test_a_blues_has_the_signature_of_its_tonic(perform, transcribe):
-    shells = {"I": "G2+B3+F4", "IV": "C3+Bb3+E4", "V": "D3+C4+F#4"}
-    left = " ".join(f"{shells[chord]}:3 {shells[chord]}:5 |" for chord in "I IV I I IV IV I I V IV I V".split())
+    one, four, five = "G2+B3+F4", "C3+Bb3+E4", "D3+C4+F#4"
+    twelve_bars = [one, four, one, one, four, four, one, one, five, four, one, five]
+    left = " ".join(f"{chord}:3 {chord}:5 |" for chord in twelve_bars)
     right = "G4 Bb4 C5 D5 F5 D5 Bb4 G4 | " * 12
     result = transcribe(perform(f"time: 4/4\ntempo: 120\nunit: 8\nkey: 1\nright: {right}\nleft: {left}"))
     assert [(key["fifths"], key["mode"]) for key in result["keys"]] == [(1, "major")]
