@@ -2,6 +2,7 @@
 
 #include "inference/network.h"
 #include "numeric/indices.h"
+#include "numeric/wild_samples.h"
 
 namespace earscore {
 namespace {
@@ -38,7 +39,7 @@ void QuickEar::hear_window() {
 
 void QuickEar::push(std::span<const float> samples) {
     for (const float sample : samples) {
-        pending_.push_back(std::abs(sample) < 1e12F ? sample : 0);  // NaN too
+        pending_.push_back(silence_if_wild(sample));
         if (count(pending_) < samples_per_frame) continue;
         bank_.push(pending_, window_);
         samples_heard_ += samples_per_frame;

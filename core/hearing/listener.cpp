@@ -8,6 +8,7 @@
 #include "hearing/note_decoder.h"
 #include "inference/network.h"
 #include "numeric/indices.h"
+#include "numeric/wild_samples.h"
 
 namespace earscore {
 namespace {
@@ -113,7 +114,7 @@ void Listener::push(std::span<const float> samples) {
     for (std::size_t at = 0; at < samples.size(); at += hearing_rate) {
         const auto second = samples.subspan(at, std::min<std::size_t>(hearing_rate, samples.size() - at));
         std::vector<float> sound(second.begin(), second.end());
-        std::ranges::replace_if(sound, [](float sample) { return !(std::abs(sample) < 1e12F); }, 0);  // NaN too
+        std::ranges::transform(sound, sound.begin(), silence_if_wild);
         // The silence goes through the filter bank, or an attack on the first sample would be heard two frames late.
         if (!std::exchange(state_->has_begun, true))
             sound.insert(sound.begin(), std::size_t{silence_before} * samples_per_frame, float{sound.front()});

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "numeric/indices.h"
+#include "numeric/wild_samples.h"
 #include "players/player_heads.h"
 
 namespace earscore {
@@ -18,7 +19,7 @@ constexpr std::size_t most_excerpts = 12;
 
 std::vector<float> without_wild_samples(std::span<const float> samples) {
     std::vector<float> sound(samples.begin(), samples.end());
-    std::ranges::replace_if(sound, [](float sample) { return !(std::abs(sample) < 1e12F); }, 0);  // NaN too
+    std::ranges::transform(sound, sound.begin(), silence_if_wild);
     return sound;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "numeric/indices.h"
+#include "numeric/wild_samples.h"
 
 namespace earscore {
 namespace {
@@ -38,7 +39,7 @@ void read_channel(const AVFrame& frame, int channel, std::vector<float>& samples
         case AV_SAMPLE_FMT_DBL: read(0.0, 1); break;
         default: read(0.0F, 1);
     }
-    for (float& sample : samples) sample = std::abs(sample) < 1e12F ? sample : 0;  // NaN too
+    for (float& sample : samples) sample = silence_if_wild(sample);
 }
 
 }  // namespace
