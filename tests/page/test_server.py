@@ -80,6 +80,13 @@ def test_an_edit_travels_as_what_it_changed(server):
     assert len(json.dumps(step)) < len(before) / 20
     assert score(digest="forgotten") == {}
 
+    lines = before.splitlines(keepends=True)
+    lines[50:350] = reversed(lines[50:350])
+    shuffled = "".join(lines)
+    step = score(shuffled)["step"]
+    assert json.loads(patched(shuffled, step["forward"]))["notes"] == json.loads(before)["notes"]
+    assert patched(patched(shuffled, step["forward"]), step["back"]) == shuffled
+
 
 def test_notes_come_as_they_are_heard_and_no_file_is_left(server, audio):
     lines = [json.loads(line) for line in ask(server, "POST", "/api/transcribe", audio.read_bytes())[1].splitlines()]
