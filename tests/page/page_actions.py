@@ -123,6 +123,9 @@ class HeldRequests:
     def __init__(self, page, pattern):
         self.routes, self.is_held = [], True
         page.route(pattern, self.receive)
+        # The browser begins to divert requests a moment after it has agreed to.
+        page.route("**/icon.svg?diverted", lambda route: route.fulfill(status=204))
+        page.evaluate("async () => { while ((await fetch('icon.svg?diverted')).status !== 204); }")
 
     def receive(self, route):
         self.routes.append(route)
