@@ -156,13 +156,10 @@ void add_notes(const std::vector<Playing>& playings, const UnfoldedScore& unfold
         const ScoreNote& note = unfolded.notes[index];
         const int element = tagged_number(note.id);
         const NoteFreedom freedom = tagged.notes.at(element);
-        const DueNote due{note.pitch,
-                          note.spelling.value_or(0),
-                          element,
-                          note.length,
-                          staves.of(note),
-                          freedom.is_optional,
-                          ornament_of(std::span(unfolded.notes).subspan(index), freedom.strokes)};
+        const DueNote due{note.pitch,       note.spelling.value_or(0),
+                          element,          note.length,
+                          staves.of(note),  freedom.is_optional,
+                          freedom.is_small, ornament_of(std::span(unfolded.notes).subspan(index), freedom.strokes)};
         const auto own = std::prev(std::ranges::upper_bound(playings, note.onset, {}, &Playing::onset));
         Moment& moment = score.moments[own->moment];
         moment.is_rolled |= note.articulation.arpeggio;

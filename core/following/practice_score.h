@@ -24,7 +24,8 @@ struct DueNote {
     double length = 0;    ///< in quarters; 0 for a grace note
     StaffSet staves = 0;  ///< the one that it is printed on, and that of its voice if that is another
     bool is_optional = false;
-    PitchSet ornament;  ///< what its sign lets the player strike as often as they like while it lasts
+    bool is_small = false;  ///< see tagged_score.h
+    PitchSet ornament;      ///< what its sign lets the player strike as often as they like while it lasts
 };
 
 /// The staves that are played: all, one hand's, or one part's.

@@ -37,9 +37,11 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 
 NoteFreedom freedom_of(Node note) {
     using enum NoteFreedom::Strokes;
-    NoteFreedom freedom{.is_optional = !note.child("cue").empty() || !note.attribute("print-object").as_bool(true) ||
-                                       std::string_view(note.child_value("notehead")) == "none" ||
-                                       !note.find_child_by_attribute("tie", "type", "stop").empty()};
+    const bool is_cue = !note.child("cue").empty();
+    const bool is_not_struck = !note.attribute("print-object").as_bool(true) ||
+                               std::string_view(note.child_value("notehead")) == "none" ||
+                               !note.find_child_by_attribute("tie", "type", "stop").empty();
+    NoteFreedom freedom{.is_optional = is_cue || is_not_struck, .is_small = is_cue && !is_not_struck};
     for (const Node notations : note.children("notations")) {
         for (const Node ornaments : notations.children("ornaments")) {
             if (!ornaments.first_child().empty()) freedom.strokes = ornaments.child("tremolo") ? repeated : neighbours;

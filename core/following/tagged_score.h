@@ -19,6 +19,7 @@ struct NoteFreedom {
 
     Strokes strokes = Strokes::one;
     bool is_optional = false;  ///< a cue note, one that is not printed, or one at which a tie ends
+    bool is_small = false;     ///< optional only as a cue note: notation programs also write small notes so
 };
 
 struct BarFreedom {

@@ -23,7 +23,7 @@ namespace {
 // Costs in nats, chosen on ASAP's validation split and the amateurs.
 constexpr double missed_cost = 3.5;
 constexpr double further_missed_cost = 1.5;  // in the same chord
-constexpr double extra_cost = 5.5;
+constexpr double extra_cost = 4.5;
 constexpr double phantom_cost = 1.5;  // of a note that the hearing does not believe in
 constexpr double wrong_cost = 5.5;
 constexpr double ornament_cost = 1.5;
@@ -35,7 +35,7 @@ constexpr double one_hand_cost = 5;
 constexpr double entry_cost = 10;  // of beginning anywhere but at the beginning
 constexpr double restart_cost = 8;
 constexpr double skip_cost = 10;
-constexpr double far_jump_cost = 12;
+constexpr double far_jump_cost = 16;
 constexpr double mid_bar_cost = 2;
 constexpr double no_pause_cost = 0.9;  // as a share of the rest
 constexpr int near_bars = 4;
@@ -58,7 +58,7 @@ constexpr double first_tempo_leeway = 8;
 constexpr int widest_slip = 2;  // semitones
 constexpr double dearest_step = 14;
 constexpr int most_moments_passed = 200;
-constexpr double beam_width = 34;
+constexpr double beam_width = 45;
 constexpr std::size_t most_accounts = 300;
 
 double cost_of_missing(const PitchSet& notes) {
@@ -94,8 +94,9 @@ void Pace::learn(Seconds played, Seconds marked) {
     marked_ = marked_ * kept + marked;
 }
 
-Tracker::Tracker(const PracticeScore& score)
+Tracker::Tracker(const PracticeScore& score, Jumps jumps)
     : score_(score),
+      jumps_(jumps),
       chords_(score.hands.size() * score.moments.size()),
       moments_with_(PitchSet().size()),
       slots_(2 * chords_.size() + 1, -1) {
@@ -206,6 +207,7 @@ void Tracker::jump(const Account& account, const Note& note) {
     for (const int to : moments_with_[note.pitch]) {
         const Moment& moment = score_.moments[to];
         const int bars = moment.bar - score_.moments[from.moment].bar;
+        if (jumps_ == Jumps::a_few_bars && from.moment > 0 && std::abs(bars) > near_bars) continue;
         const bool is_near = std::abs(bars) <= near_bars || moment.bar == 0;
         if (!is_near && !looks_far) continue;
         const double distance = !is_near ? far_jump_cost : to <= from.moment ? restart_cost : skip_cost;

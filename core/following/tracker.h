@@ -52,8 +52,11 @@ public:
         Seconds owed_since = 0;
     };
 
+    /// How far a player may jump, once they have begun.
+    enum class Jumps { anywhere, a_few_bars };
+
     /// The score must outlive this.
-    explicit Tracker(const PracticeScore& score);
+    explicit Tracker(const PracticeScore& score, Jumps jumps = Jumps::anywhere);
 
     /// Takes the next note, by its onset, pitch and confidence.
     void push(const Note& note);
@@ -93,6 +96,7 @@ private:
     void forget_dead_trails();
 
     const PracticeScore& score_;
+    Jumps jumps_;
     std::vector<Chord> chords_;
     std::vector<std::vector<int>> moments_with_;  // by pitch
     std::vector<Account> beam_, offers_;

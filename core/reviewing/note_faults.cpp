@@ -1,10 +1,13 @@
 #include "reviewing/note_faults.h"
 
 #include <cmath>
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "earscore/key.h"
 #include "numeric/indices.h"
+#include "numeric/quantile.h"
 
 namespace earscore {
 namespace {
@@ -17,6 +20,18 @@ constexpr Seconds chord_spread = 0.1;
 constexpr Seconds widest_spread = 0.3;
 constexpr Seconds ornament_lead = 0.2;  // by which its strokes may begin early, and end late
 constexpr Seconds run_margin = 1.5;     // notes further from a run are no part of the playing
+
+constexpr Seconds one_finger = 0.03;
+constexpr Seconds loudness_reach = 0.5;
+constexpr double softest_near_miss = 0.3;  // of the usual velocity there
+constexpr double softest_far_miss = 0.75;
+constexpr double mistimed_gaps = 2;  // to the next chord, within which a note of the right pitch still counts
+constexpr Seconds least_reach = 0.35;
+constexpr Seconds most_reach = 1.5;
+constexpr double loosest_miss = 2;
+constexpr int small_notes_reach = 8;  // visits
+constexpr int fewest_small_notes = 5;
+constexpr double least_small_share = 0.75;
 
 // From sound. Strengths are peaks of the network's onset probability.
 constexpr float faintest_note = 0.02F;        // with which a written note was played, for all that can be told
@@ -51,7 +66,10 @@ public:
             spare_notes(take_, run_, run_.visits.front().time - run_margin, run_.visits.back().time + run_margin);
         unexplained_.insert(spare.begin(), spare.end());
         for (int visit = 0; visit < count(run_.visits); ++visit) read_visit(visit);
-        add_wrong_notes();
+        add_wrong_notes(next_key, 1);
+        excuse_mistimed_notes();
+        add_wrong_notes(next_key, loosest_miss);
+        add_wrong_notes(octave, 1);
         for (const auto& [visit, note] : absent_) add_if_missed(visit, note);
         for (const int played : unexplained_) add_if_extra(played);
     }
@@ -60,16 +78,44 @@ private:
     const Moment& moment_of(int visit) const { return score_.moments[run_.visits[visit].moment]; }
     bool is_from_sound() const { return evidence_.kind != Evidence::Kind::notes; }
 
+    /// Whether the small notes round a visit are the player's own, and no one else's cue.
+    bool plays_small_notes(int visit) const {
+        int written = 0;
+        int played = 0;
+        for (int near = std::max(0, visit - small_notes_reach);
+             near < std::min(count(run_.visits), visit + small_notes_reach + 1); ++near) {
+            for (int note = 0; note < count(moment_of(near).notes); ++note) {
+                if (!moment_of(near).notes[note].is_small || moment_of(near).notes[note].length == 0) continue;
+                ++written;
+                played += run_.visits[near].played[note] == not_played ? 0 : 1;
+            }
+        }
+        return played >= fewest_small_notes && played > least_small_share * written;
+    }
+
+    /// A grace note that is tied to its chord is struck once.
+    bool is_tied_to_a_stroke(int visit, const DueNote& due) const {
+        for (int note = 0; note < count(moment_of(visit).notes); ++note) {
+            const DueNote& other = moment_of(visit).notes[note];
+            if (other.is_optional && other.pitch == due.pitch && run_.visits[visit].played[note] != not_played)
+                return true;
+        }
+        return false;
+    }
+
     void read_visit(int visit) {
         PitchSet counted;
         for (int note = 0; note < count(moment_of(visit).notes); ++note) {
             const DueNote& due = moment_of(visit).notes[note];
+            visit_of_[run_.visits[visit].played[note]] = visit;
             if (due.ornament.any()) excuse_ornament(visit, due);
-            if (!score_.hands[run_.hands].must_play(due) || (due.length > 0 && counted[due.pitch])) continue;
+            const bool is_due = score_.hands[run_.hands].must_play(due) || (due.is_small && plays_small_notes(visit));
+            if (!is_due || (due.length > 0 && counted[due.pitch])) continue;
             if (due.length > 0) counted.set(due.pitch);
             ++review_.notes_due;
             ++review_.notes_right;
-            if (run_.visits[visit].played[note] == not_played) absent_.emplace(visit, note);
+            if (run_.visits[visit].played[note] == not_played && !is_tied_to_a_stroke(visit, due))
+                absent_.emplace(visit, note);
         }
     }
 
@@ -77,11 +123,55 @@ private:
         const std::vector<Visit>& visits = run_.visits;
         const auto end =
             std::ranges::lower_bound(visits, visits[visit].quarters + 0.99 * due.length, {}, &Visit::quarters);
-        const Seconds until = end == visits.end() ? longest_input : run_.time_after(end - visits.begin() - 1);
-        const bool ends_the_run = until <= visits[visit].time;
-        for (const int played : spare_notes(take_, run_, visits[visit].time - ornament_lead,
-                                            ends_the_run ? longest_input : until + ornament_lead)) {
-            if (due.ornament[take_.notes[played].pitch]) unexplained_.erase(played);
+        const bool ends_the_run = std::ranges::none_of(end, visits.end(), &Visit::is_heard);
+        const Seconds until = ends_the_run ? longest_input : run_.time_after(end - visits.begin() - 1);
+        for (const int played : spare_notes(take_, run_, visits[visit].time - ornament_lead, until + ornament_lead)) {
+            if (due.ornament[take_.notes[played].pitch] && !clashes(played)) unexplained_.erase(played);
+        }
+    }
+
+    /// The indices of the notes that begin so near to one, and its own.
+    auto struck_round(int played, Seconds reach) const {
+        const auto index_at = [&](Seconds time) {
+            return static_cast<int>(std::ranges::lower_bound(take_.notes, time, {}, &Note::onset) -
+                                    take_.notes.begin());
+        };
+        const Seconds onset = take_.notes[played].onset;
+        return std::views::iota(index_at(onset - reach), index_at(onset + reach));
+    }
+
+    /// Whether it is struck together with a right note beside it, as when a finger takes two keys.
+    bool clashes(int played) const {
+        return std::ranges::any_of(struck_round(played, one_finger), [&](int other) {
+            return other != played && take_.is_written[other] &&
+                   std::abs(take_.notes[other].pitch - take_.notes[played].pitch) <= next_key;
+        });
+    }
+
+    /// Too soft to have been meant for a note so far away.
+    bool is_only_brushed(int played, int interval) const {
+        std::vector<double> velocities;
+        for (const int other : struck_round(played, loudness_reach)) velocities.push_back(take_.notes[other].velocity);
+        const double least = interval <= next_key ? softest_near_miss : softest_far_miss;
+        return take_.notes[played].velocity < least * median(velocities);
+    }
+
+    /// A right note that comes early or late is neither missed nor extra.
+    void excuse_mistimed_notes() {
+        std::vector<Pairing> pairings;
+        for (const auto& [visit, note] : absent_) {
+            const Seconds time = run_.visits[visit].time;
+            const auto reach = [&](Seconds gap) { return std::clamp(mistimed_gaps * gap, least_reach, most_reach); };
+            for (const int played : spare_notes(take_, run_, time - reach(time - run_.time_before(visit)),
+                                                time + reach(run_.time_after(visit) - time))) {
+                if (take_.notes[played].pitch == moment_of(visit).notes[note].pitch && unexplained_.contains(played) &&
+                    !clashes(played))
+                    pairings.push_back({std::abs(take_.notes[played].onset - time), visit, note, played});
+            }
+        }
+        std::ranges::sort(pairings);
+        for (const auto& [cost, visit, note, played] : pairings) {
+            if (unexplained_.contains(played) && absent_.erase({visit, note}) > 0) unexplained_.erase(played);
         }
     }
 
@@ -142,22 +232,28 @@ private:
         });
     }
 
-    void add_wrong_notes() {
+    /// Up to `widest` semitones off, and `looseness` times as far from the chord as its notes may be.
+    void add_wrong_notes(int widest, double looseness) {
         std::vector<Pairing> pairings;
         for (const auto& [visit, note] : absent_) {
             const DueNote& due = moment_of(visit).notes[note];
             if (trace_of(visit, due) >= faintest_right_note) continue;
             const auto [from, to] = span_of(visit, due);
-            for (const int played : spare_notes(take_, run_, from, to)) {
+            const Seconds time = run_.visits[visit].time;
+            for (const int played :
+                 spare_notes(take_, run_, std::lerp(time, from, looseness), std::lerp(time, to, looseness))) {
+                if (looseness > 1 && clashes(played)) continue;
                 const Note& heard = take_.notes[played];
                 const int interval = std::abs(heard.pitch - due.pitch);
                 // In sound, a note is easily taken for its octave.
                 const bool is_within_reach = interval <= widest_miss || (interval == octave && !is_from_sound());
-                const bool is_near =
-                    interval <= next_key || (is_within_reach && !brushes_a_right_note(visit, heard.pitch));
-                if (is_near && interval > 0 && heard.confidence >= sure_wrong_note)
-                    pairings.push_back({interval + std::abs(heard.onset - run_.visits[visit].time) / chord_spread * 2,
-                                        visit, note, played});
+                const bool is_near = interval <= next_key ||
+                                     (is_within_reach && !brushes_a_right_note(visit, heard.pitch) && !clashes(played));
+                if (is_near && interval > 0 && interval <= widest && heard.confidence >= sure_wrong_note &&
+                    unexplained_.contains(played) && !is_only_brushed(played, interval))
+                    pairings.push_back(
+                        {interval + std::abs(heard.onset - time) / chord_spread * 2 + (clashes(played) ? 1 : 0), visit,
+                         note, played});
             }
         }
         std::ranges::sort(pairings);
@@ -197,6 +293,18 @@ private:
         return visits[after].time - time < std::min(chord_spread, time - visits[before].time) ? after : before;
     }
 
+    /// That of the nearest right note which one finger, or one hand, has struck with it.
+    std::optional<int> visit_struck_with(int played) const {
+        std::optional<std::pair<int, int>> nearest;  // semitones, and the visit
+        for (const int other : struck_round(played, one_finger)) {
+            if (const auto own = visit_of_.find(other); own != visit_of_.end()) {
+                const std::pair found(std::abs(take_.notes[other].pitch - take_.notes[played].pitch), own->second);
+                nearest = std::min(nearest.value_or(found), found);
+            }
+        }
+        return nearest ? std::optional(nearest->second) : std::nullopt;
+    }
+
     bool may_be_an_overtone(const Note& heard) const {
         for (auto note = std::ranges::lower_bound(take_.notes, heard.onset - overtone_lag, {}, &Note::onset);
              note != take_.notes.end() && note->onset < heard.onset + overtone_lag; ++note) {
@@ -208,7 +316,7 @@ private:
     void add_if_extra(int played) {
         const Note& heard = take_.notes[played];
         if (heard.confidence < sure_extra_note || (is_from_sound() && may_be_an_overtone(heard))) return;
-        const int visit = visit_at(heard.onset);
+        const int visit = visit_struck_with(played).value_or(visit_at(heard.onset));
         const DueNote beside = std::ranges::min(moment_of(visit).notes, {},
                                                 [&](const DueNote& due) { return std::abs(due.pitch - heard.pitch); });
         name_played(add(Finding::Kind::extra, visit, beside, heard.onset), beside, heard.pitch);
@@ -220,6 +328,7 @@ private:
     const Evidence& evidence_;
     TakeReview& review_;
     std::set<std::pair<int, int>> absent_;  // visits and their notes
+    std::map<int, int> visit_of_;           // by note of the take
     std::set<int> unexplained_;             // notes of the take
 };
 

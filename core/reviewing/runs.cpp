@@ -6,6 +6,7 @@
 #include "numeric/curve.h"
 #include "numeric/indices.h"
 #include "numeric/quantile.h"
+#include "reviewing/second_pairing.h"
 
 namespace earscore {
 namespace {
@@ -19,9 +20,9 @@ constexpr double most_strokes_a_note = 3;  // of ornaments, beyond which they do
 constexpr int notes_to_try_a_key = 120;
 constexpr int widest_transposition = 12;
 constexpr double transposing_cost = 15;  // nats
+constexpr double staying_bonus = 0.3;    // nats, for each note that is placed otherwise
 constexpr int longest_route = 400;       // moments
-constexpr Seconds least_reach = 0.35;    // from its time, within which a note of the right pitch still counts
-constexpr Seconds most_reach = 1.2;
+constexpr Seconds grace_reach = 0.35;    // beyond the chords on either side
 constexpr Seconds cost_of_an_optional_note = 0.2;
 
 int notes_due(const Moment& moment, const Hands& hands) {
@@ -35,19 +36,25 @@ std::vector<Note> lowered(std::span<const Note> notes, int semitones) {
     return moved;
 }
 
-Tracker tracked(const PracticeScore& score, const std::vector<Note>& notes) {
-    Tracker tracker(score);
+Tracker tracked(const PracticeScore& score, const std::vector<Note>& notes,
+                Tracker::Jumps jumps = Tracker::Jumps::anywhere) {
+    Tracker tracker(score, jumps);
     for (const Note& note : notes) tracker.push(note);
     return tracker;
 }
 
-/// Gives a visit's notes of this one's pitch to it. A unison is struck once, but a grace note has its own stroke.
-void pair(Playthrough& take, Visit& visit, const Moment& moment, int played) {
-    for (int note = 0; note < count(moment.notes); ++note) {
-        if (moment.notes[note].pitch == take.notes[played].pitch && moment.notes[note].length > 0)
-            visit.played[note] = played;
-    }
-    take.is_written[played] = true;
+/// Where a passage is written twice, a stumble can send the search to the wrong copy, and by the time that the way
+/// back has to be paid for it has forgotten the right one. So any jumps must beat a search that stays on the page.
+std::vector<Placing> placings_of(const PracticeScore& score, const std::vector<Note>& notes) {
+    const Tracker roaming = tracked(score, notes);
+    std::vector<Placing> placings = roaming.placings();
+    if (std::ranges::count(placings, true, &Placing::jumped) == 0) return placings;
+    const Tracker staying = tracked(score, notes, Tracker::Jumps::a_few_bars);
+    std::vector<Placing> plainer = staying.placings();
+    double bonus = 0;
+    for (int note = 0; note < count(notes); ++note)
+        bonus += plainer[note].moment == placings[note].moment ? 0 : staying_bonus;
+    return staying.best().cost <= roaming.best().cost + bonus ? plainer : placings;
 }
 
 /// Whether a jump ahead is none: it passes less than a bar, or the bars were played, only badly.
@@ -82,7 +89,7 @@ void add_runs(const PracticeScore& score, const std::vector<Placing>& placings, 
                               std::vector<int>(score.moments[link.to].notes.size(), not_played)});
         }
         if (placing.role != Placing::Role::written) continue;
-        pair(take, visits.back(), score.moments[placing.moment], note);
+        pair_stroke(take, visits.back(), score.moments[placing.moment], note);
         last_written = note;
     }
 }
@@ -96,6 +103,8 @@ void time_visits(const PracticeScore& score, const Playthrough& take, Run& run) 
             if (visit.played[note] != not_played && score.moments[visit.moment].notes[note].length > 0)
                 onsets.push_back(take.notes[visit.played[note]].onset);
         }
+        if (onsets.size() == 2 && visit.is_heard)
+            onsets.push_back(visit.time);  // so that one late note does not move it
         if (!onsets.empty()) visit.time = median(onsets);
         visit.is_heard |= !onsets.empty();
         if (visit.is_heard) times.add(visit.marked, visit.time);
@@ -103,20 +112,16 @@ void time_visits(const PracticeScore& score, const Playthrough& take, Run& run) 
     for (Visit& visit : run.visits) visit.time = std::max(0.0, times(visit.marked));
 }
 
-/// The tracker takes notes in the order of the score. This finds those that came out of it: one hand's that were late,
-/// grace notes, and the other hand's where one hand plays alone.
-void pair_stragglers(const PracticeScore& score, Playthrough& take, Run& run) {
+/// Each takes the nearest spare stroke of its pitch.
+void pair_grace_notes(const PracticeScore& score, Playthrough& take, Run& run) {
     std::vector<Pairing> pairings;
     for (int index = 0; index < count(run.visits); ++index) {
         const Visit& visit = run.visits[index];
         for (int note = 0; note < count(visit.played); ++note) {
-            if (visit.played[note] != not_played) continue;
             const DueNote& due = score.moments[visit.moment].notes[note];
-            const auto reach = [&](Seconds gap) {
-                return due.length == 0 ? gap + least_reach : std::clamp(gap, least_reach, most_reach);
-            };
-            for (const int played : spare_notes(take, run, visit.time - reach(visit.time - run.time_before(index)),
-                                                visit.time + reach(run.time_after(index) - visit.time))) {
+            if (due.length > 0) continue;
+            for (const int played :
+                 spare_notes(take, run, run.time_before(index) - grace_reach, run.time_after(index) + grace_reach)) {
                 if (take.notes[played].pitch != due.pitch) continue;
                 pairings.push_back({std::abs(take.notes[played].onset - visit.time) +
                                         (score.hands[run.hands].must_play(due) ? 0 : cost_of_an_optional_note),
@@ -126,10 +131,8 @@ void pair_stragglers(const PracticeScore& score, Playthrough& take, Run& run) {
     }
     std::ranges::sort(pairings);
     for (const auto& [cost, index, note, played] : pairings) {
-        Visit& visit = run.visits[index];
-        if (take.is_written[played] || visit.played[note] != not_played) continue;
-        if (score.moments[visit.moment].notes[note].length > 0) pair(take, visit, score.moments[visit.moment], played);
-        visit.played[note] = played;
+        if (take.is_written[played] || run.visits[index].played[note] != not_played) continue;
+        run.visits[index].played[note] = played;
         take.is_written[played] = true;
     }
 }
@@ -154,12 +157,13 @@ double share_written(const PracticeScore& score, const Playthrough& take, const 
 
 std::pair<Playthrough, double> play_in_key(const PracticeScore& score, const std::vector<Note>& notes, int shift) {
     Playthrough take{shift, lowered(notes, shift), std::vector<bool>(notes.size())};
-    const std::vector<Placing> placings = tracked(score, take.notes).placings();
+    const std::vector<Placing> placings = placings_of(score, take.notes);
     add_runs(score, placings, take);
     for (Run& run : take.runs) {
         time_visits(score, take, run);
-        pair_stragglers(score, take, run);
+        pair_afresh(score, take, run);
         time_visits(score, take, run);
+        pair_grace_notes(score, take, run);
     }
     const double share = share_written(score, take, placings);
     return {std::move(take), share};
@@ -188,6 +192,14 @@ Seconds Run::time_after(int visit) const {
         if (visits[other].is_heard) return visits[other].time;
     }
     return visits[visit].time;
+}
+
+void pair_stroke(Playthrough& take, Visit& visit, const Moment& moment, int played) {
+    for (int note = 0; note < count(moment.notes); ++note) {
+        if (moment.notes[note].pitch == take.notes[played].pitch && moment.notes[note].length > 0)
+            visit.played[note] = played;
+    }
+    take.is_written[played] = true;
 }
 
 std::vector<int> spare_notes(const Playthrough& take, const Run& run, Seconds from, Seconds to) {

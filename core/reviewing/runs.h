@@ -52,6 +52,9 @@ struct Pairing {
     auto operator<=>(const Pairing&) const = default;
 };
 
+/// Gives a visit's notes of this one's pitch to it. A unison is struck once, but a grace note has its own stroke.
+void pair_stroke(Playthrough& take, Visit& visit, const Moment& moment, int played);
+
 /// The indices of a run's notes that begin from one time up to another, and that no visit has.
 std::vector<int> spare_notes(const Playthrough& take, const Run& run, Seconds from, Seconds to);
 

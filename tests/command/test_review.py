@@ -128,6 +128,24 @@ def test_each_slip_is_one_finding_with_its_place(reviewed):
     ]
 
 
+def test_a_right_note_that_comes_late_is_no_fault(reviewed):
+    assert brief(reviewed([*without(playing(), at(5, 1), 52), (at(5, 2) - 0.1, 52)])) == []
+
+
+def test_a_second_key_under_one_finger_is_extra_in_the_bar_of_its_chord(reviewed, write_score):
+    write_score({2: "<ornaments><trill-mark/></ornaments>"})
+    trill = [(at(2, 2) + 0.1 * stroke, 65 + 2 * (stroke % 2)) for stroke in range(1, 6)]
+    notes = [*without(playing(), at(7, 1), 67), (at(7, 1) - 0.15, 67), (at(7, 1) - 0.15, 69), (at(2, 2), 66), *trill]
+    assert brief(reviewed(notes)) == [("extra", "2", 2), ("extra", "7", 1)]
+
+
+def test_small_notes_count_once_they_are_played(reviewed, tmp_path):
+    score = tmp_path / "study.musicxml"
+    score.write_text(re.sub(r"<note>(?=<pitch>.{40,45}<duration>1<)", "<note><cue/>", score.read_text()))
+    assert brief(reviewed(playing(hands="l"))) == []
+    assert brief(reviewed(with_slips())) == [("wrong", "6", 2), ("missed", "9", 3), ("extra", "11", 1)]
+
+
 def test_a_hesitation_a_restart_and_a_skip(reviewed):
     notes = delayed(playing([1, 2, 3, 4]), at(3, 2), 1) + playing([3, 4, 5, 6], 13) + playing([9, 10, 11, 12], 24)
     review = reviewed(notes)
