@@ -110,7 +110,10 @@ file(GLOB page CONFIGURE_DEPENDS web/*.html web/*.css web/*.js web/*.svg)
 set(training training/earscore_training)
 stage(share/earscore/models ${weights})
 stage(share/earscore/web ${page})
-stage(share/earscore/${training} ${training}/__init__.py ${training}/export.py ${training}/feed.py ${training}/loop.py)
+stage(share/earscore/${training} ${training}/__init__.py ${training}/export.py ${training}/feed.py ${training}/loop.py
+      ${training}/muon.py ${training}/piped.py)
+stage(share/earscore/${training}/players ${training}/players/__init__.py ${training}/players/objective.py
+      ${training}/players/fine_tune.py ${training}/players/network.py ${training}/players/layers.py)
 stage(share/earscore/${training}/hearing ${training}/hearing/__init__.py ${training}/hearing/objective.py
       ${training}/hearing/fine_tune.py ${training}/hearing/network.py)
 include(cmake/Install.cmake)

@@ -6,6 +6,7 @@ import { addDownloads } from "./downloads.js";
 import { Intake } from "./intake.js";
 import { addNoteTools } from "./note-tools.js";
 import { convertOldStorage } from "./old-storage.js";
+import { addPartTools } from "./part-tools.js";
 import { addPieceList } from "./piece-list.js";
 import { Pieces } from "./pieces.js";
 import { Practice } from "./practice.js";
@@ -39,8 +40,8 @@ const intake = new Intake(work, view, loaded);
 addPieceList(work, intake);
 new Practice(view);
 for (const add of [addDownloads, addStyleTools, addZoom]) add(work);
-for (const add of [addTransport, addBarTools, addTapping, addNoteTools, addRollGestures, addWhy, addShortcuts])
-  add(view);
+for (const add of [addTransport, addBarTools, addTapping, addNoteTools, addPartTools]) add(view);
+for (const add of [addRollGestures, addWhy, addShortcuts]) add(view);
 
 on(button("dismiss"), "click", () => tell(""));
 on(button("undo"), "click", () => work.travel(-1));

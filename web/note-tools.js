@@ -73,11 +73,15 @@ export function stepSelection(view, step, extend) {
   if (next) view.select(next.id, extend);
 }
 
-/** @param {Note[]} notes */
-function describe(notes) {
+/**
+ * @param {Note[]} notes
+ * @param {Score["players"]} players
+ */
+function describe(notes, players) {
   if (notes.length > 1) return `${notes.length} notes`;
   if (!notes.length) return "Click a note, or use the arrow keys.";
-  return `${notes[0].name}, ${notes[0].hand} hand${notes[0].melody ? ", in the tune" : ""}`;
+  const player = players[notes[0].part ?? 0];
+  return `${notes[0].name}, ${player.staves > 1 ? `${notes[0].hand} hand` : player.name}${notes[0].melody ? ", in the tune" : ""}`;
 }
 
 /** @param {View} view */
@@ -86,7 +90,7 @@ function showSelection(view) {
   const count = view.selected.has(AWAITED) ? 1 : notes.length;
   for (const [id, { edit }] of Object.entries(BUTTONS)) button(id).disabled = count < (edit === "spanner" ? 2 : 1);
   menu("value").disabled = menu("voice").disabled = !count;
-  part("selection").textContent = describe(notes);
+  part("selection").textContent = describe(notes, work.now?.score.players ?? []);
   if (work.isBusy || !work.now) return; // a menu keeps what was chosen until it has been answered
   const { transcription, score } = work.now;
   const shared = (/** @type {string[]} */ values) => (new Set(values).size === 1 ? values[0] : "");

@@ -16,6 +16,7 @@ interface Note extends Sound {
   id: number;
   name: string;
   voice: number;
+  part?: number;
   melody?: boolean;
 }
 
@@ -64,6 +65,10 @@ interface Step {
 interface Score {
   summary: string;
   bars: Bar[];
+  /** Each part's name, and that of its instrument. */
+  players: { name: string; instrument: string; staves: number }[];
+  /** Those that can be chosen. */
+  instruments: string[];
   /** For each note: start, end, and value in quarters. */
   written: [number, number, string][];
   lines: Line[];

@@ -9,9 +9,9 @@
 #include "hearing/activations.h"
 
 namespace earscore {
-HearingExample recorded_example(std::span<const LabelledRecording> recordings, std::span<const Sound> ambience,
-                                std::uint64_t seed, int frames) {
-    Random random(seed);
+
+std::pair<TrainingClip, bool> recorded_clip(std::span<const LabelledRecording> recordings,
+                                            std::span<const Sound> ambience, int frames, Random& random) {
     TrainingClip clip(frames);
     bool knows_releases = true;
     for (int layer = random.chance(0.2) ? 2 : 1; layer > 0; --layer) {
@@ -31,6 +31,13 @@ HearingExample recorded_example(std::span<const LabelledRecording> recordings, s
     if (random.chance(0.6))
         clip.audio = record(clip.audio, random.chance(0.3) ? synthetic_room(random) : Sound{1}, random);
     if (random.chance(0.4)) add_noise(clip, ambience, random);
+    return {std::move(clip), knows_releases};
+}
+
+HearingExample recorded_example(std::span<const LabelledRecording> recordings, std::span<const Sound> ambience,
+                                std::uint64_t seed, int frames) {
+    Random random(seed);
+    const auto [clip, knows_releases] = recorded_clip(recordings, ambience, frames, random);
     HearingExample example = example_from(clip, frames, random);
     for (int frame = 0; frame < frames && !knows_releases; ++frame) {
         std::ranges::fill(example.targets[frame].subspan(column(Head::held, 0), piano_keys), unknown_target);

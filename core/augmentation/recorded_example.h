@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "augmentation/training_clip.h"
 
@@ -17,7 +18,10 @@ struct LabelledRecording {
 };
 
 /// A passage of one or two of the `recordings`, moved in pitch and coloured. There must be one at least, and each must
-/// have notes. See `add_noise` for `ambience`, which may be empty.
+/// have notes. See `add_noise` for `ambience`, which may be empty. With it comes whether its releases are known.
+std::pair<TrainingClip, bool> recorded_clip(std::span<const LabelledRecording> recordings,
+                                            std::span<const Sound> ambience, int frames, Random& random);
+
 HearingExample recorded_example(std::span<const LabelledRecording> recordings, std::span<const Sound> ambience,
                                 std::uint64_t seed, int frames);
 

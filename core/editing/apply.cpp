@@ -7,6 +7,7 @@
 #include "editing/decide_melody.h"
 #include "editing/hint_edits.h"
 #include "editing/note_edits.h"
+#include "editing/part_edits.h"
 #include "editing/scale_tempo.h"
 #include "model/harmony.h"
 #include "text/unicode.h"

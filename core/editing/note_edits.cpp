@@ -1,10 +1,10 @@
 #include "editing/note_edits.h"
 
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "earscore/error.h"
+#include "editing/chosen_notes.h"
 #include "model/instruments.h"
 #include "model/linking.h"
 #include "model/reopening.h"
@@ -15,41 +15,10 @@
 namespace earscore {
 namespace {
 
-/// In order, and each once. Throws `Error` if there are none, or one is not there.
-std::vector<int> indices_of(const Transcription& transcription, const NoteIdList& ids) {
-    if (ids.empty()) throw Error("no note is chosen");
-    std::set<NoteId> wanted(ids.begin(), ids.end());
-    std::vector<int> indices;
-    for (int index = 0; index < count(transcription.notes); ++index) {
-        if (wanted.erase(transcription.notes[index].id) > 0) indices.push_back(index);
-    }
-    if (!wanted.empty()) throw Error("there is no note with the id " + std::to_string(*wanted.begin()));
-    return indices;
-}
-
-/// The same, with the unwritten strokes of their trills and mordents.
-std::vector<int> with_strokes(const Transcription& transcription, NoteIdList ids) {
-    std::set<std::pair<Staff, Fraction>> signs;
-    for (const int index : indices_of(transcription, ids)) {
-        const WrittenNote& note = transcription.notes[index];
-        if (note.rhythm.ornament != Ornament::none) signs.emplace(note.staff, note.rhythm.onset);
-    }
-    for (const WrittenNote& note : transcription.notes) {
-        if (note.rhythm.role == Role::ornament && signs.contains({note.staff, note.rhythm.onset}))
-            ids.push_back(note.id);
-    }
-    return indices_of(transcription, ids);
-}
-
 std::vector<WrittenNote> written_at(const Transcription& transcription, const std::vector<int>& indices) {
     std::vector<WrittenNote> notes;
     for (const int index : indices) notes.push_back(transcription.notes[index]);
     return notes;
-}
-
-void check_can_be_written(Transcription& transcription) {
-    if (!reopen_unwritable(transcription))
-        throw Error("that cannot be written in one beat with the rhythms that you have set there");
 }
 
 void move_note(Note& played, WrittenNote& note, const MoveNotes& edit, const BeatGrid& grid) {

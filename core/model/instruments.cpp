@@ -192,6 +192,18 @@ std::span<const InstrumentStyle> known_instruments() { return instruments; }
 
 InstrumentStyle style_of(int program) { return styles.at(std::clamp(program, 0, 127)); }
 
+void number_equal_parts(std::vector<Part>& parts) {
+    for (auto part = parts.begin(); part != parts.end(); ++part) {
+        const std::string plain(style_of(part->program).name);
+        const bool is_numbered = part->name.starts_with(plain + " ") &&
+                                 part->name.find_first_not_of("0123456789", plain.size() + 1) == std::string::npos;
+        if (!part->name.empty() && part->name != plain && !is_numbered) continue;
+        const auto number = std::ranges::count(parts.begin(), part + 1, part->program, &Part::program);
+        const bool is_alone = std::ranges::count(parts, part->program, &Part::program) == 1;
+        part->name = is_alone ? "" : plain + " " + std::to_string(number);
+    }
+}
+
 std::optional<int> program_named(std::string_view part_name) {
     for (const InstrumentStyle& style : instruments) {
         // Programs that number their lines call them "Voice 1" and so on, whoever plays them.

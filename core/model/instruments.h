@@ -39,6 +39,9 @@ inline bool has_two_staves(const Performance& performance, int part) {
     return style_of(performance.parts.at(part).program).staves == 2;
 }
 
+/// Names two violins "Violin 1" and "Violin 2", and one that is left alone plainly again. Other names stay.
+void number_equal_parts(std::vector<Part>& parts);
+
 /// The program of the known instrument that a part's name begins with, as "Violin II" does.
 std::optional<int> program_named(std::string_view part_name);
 

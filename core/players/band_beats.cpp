@@ -23,11 +23,11 @@ namespace {
 
 // Chosen on the beats of band recordings.
 constexpr double slowest_band = 55;  // beats a minute
-constexpr double fastest_band = 210;
+constexpr double fastest_band = 190;
 constexpr double hinted_tempo_leeway = 1.35;
 constexpr double tempo_change_cost = 60;
 constexpr double even_odds = 0.08;      // of the beat head, at which a frame speaks neither for a beat nor against
-constexpr double faintest_pulse = 0.2;  // the mean of that head on the beats
+constexpr double faintest_pulse = 0.1;  // the mean of that head on the beats
 constexpr double downbeat_lift = 1;     // to the log odds, or a network in doubt favours the metre with the fewest bars
 constexpr double odd_bar_cost = 9;
 constexpr int fewest_beats = 4;

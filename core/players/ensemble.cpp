@@ -8,6 +8,7 @@
 #include "numeric/indices.h"
 #include "numeric/quantile.h"
 #include "numeric/rounding.h"
+#include "players/unisons.h"
 
 namespace earscore {
 namespace {
@@ -102,14 +103,6 @@ void close_up(std::vector<Note>& line) {
 
 }  // namespace
 
-void number_equal_parts(std::vector<Part>& parts) {
-    for (auto part = parts.begin(); part != parts.end(); ++part) {
-        if (std::ranges::count(parts, part->program, &Part::program) == 1) continue;
-        const auto number = std::ranges::count(parts.begin(), part + 1, part->program, &Part::program);
-        part->name = std::string(style_of(part->program).name) + " " + std::to_string(number);
-    }
-}
-
 void add_players(Performance& ensemble, const Performance& newcomers) {
     const int first = count(ensemble.parts);
     ensemble.parts.insert(ensemble.parts.end(), newcomers.parts.begin(), newcomers.parts.end());
@@ -148,12 +141,17 @@ Performance parts_for(std::span<const TimbredNote> notes, std::span<const int> p
     Performance performance{.parts = {}};
     for (const int program : programs) performance.parts.push_back({program});
     number_equal_parts(performance.parts);
+    std::vector<std::vector<Note>> lines;
     for (int seat = 0; seat < count(seats); ++seat) {
-        std::vector<Note> own;
+        std::vector<Note>& own = seats[seat].plays_a_line ? lines.emplace_back() : performance.notes;
         for (const TimbredNote& heard : notes_in(seat, notes, chosen))
             own.emplace_back(heard.note).part = by_height[seat];
-        if (seats[seat].plays_a_line) close_up(own);
-        performance.notes.insert(performance.notes.end(), own.begin(), own.end());
+    }
+    std::ranges::for_each(lines, close_up);
+    share_unisons(lines);
+    for (std::vector<Note>& line : lines) {
+        close_up(line);
+        performance.notes.insert(performance.notes.end(), line.begin(), line.end());
     }
     sort_notes(performance.notes);
     return performance;

@@ -7,9 +7,6 @@
 
 namespace earscore {
 
-/// Names two violins "Violin 1" and "Violin 2".
-void number_equal_parts(std::vector<Part>& parts);
-
 /// Their parts come after those that are there.
 void add_players(Performance& ensemble, const Performance& newcomers);
 

@@ -9,6 +9,7 @@
 #include "numeric/rounding.h"
 #include "players/ensemble.h"
 #include "players/sung_notes.h"
+#include "players/tuning_up.h"
 
 namespace earscore {
 namespace {
@@ -44,6 +45,12 @@ std::pair<int, int> between_talk(std::span<const Note> notes, const PlayerEviden
     while (first < end && is_talk(notes[first], evidence)) ++first;
     while (first < end && is_talk(notes[end - 1], evidence)) --end;
     return {first, end};
+}
+
+void drop_tuning_up(std::vector<TimbredNote>& notes) {
+    std::vector<Note> plain(notes.size());
+    std::ranges::transform(notes, plain.begin(), &TimbredNote::note);
+    notes.erase(notes.begin(), notes.begin() + notes_of_tuning_up(plain));
 }
 
 Lineup likeliest_lineup(const PlayerEvidence& evidence) {
@@ -127,6 +134,7 @@ Casting cast_players(const Performance& heard, const PlayerEvidence& evidence, s
 
     std::vector<int> programs(instruments.begin(), instruments.end());
     Lineup lineup = likeliest_lineup(evidence);
+    if (lineup == solo || lineup == ensemble) drop_tuning_up(notes);
     if (!programs.empty()) {
         const bool has_a_singer = std::ranges::count(programs, voice_program) == 1;
         if (has_a_singer) std::erase(programs, voice_program);

@@ -22,10 +22,10 @@ constexpr int beam_width = 96;
 // Chosen on Bach10's train quartets and on other real ensembles.
 constexpr double timbre_weight = 3;  // a second
 constexpr double least_fit = 0.03;
-constexpr double leap_cost = 0.08;   // a semitone
-constexpr double overlap_cost = 14;  // a second
-constexpr Seconds legato_overlap = 0.06;
-constexpr double crossing_cost = 2.5;  // a second
+constexpr double leap_cost = 0.08;  // a semitone
+constexpr double overlap_cost = 8;  // a second
+constexpr Seconds legato_overlap = 0.1;
+constexpr double crossing_cost = 1.5;  // a second
 constexpr double omission_cost = 10;   // a second
 constexpr double out_of_range_cost = 20;
 constexpr Seconds line_memory = 1.5;

@@ -11,9 +11,8 @@
 namespace earscore {
 namespace {
 
-constexpr int context_each_way = 110;  // frames; the beat's branch sees further, but gains little by it
-constexpr int frames_a_chunk = 800;
-constexpr int most_side_by_side = 4;  // each run takes about 200 MB
+constexpr int context_before = 120;  // frames; the beat's branch sees further, but gains little by it
+constexpr int most_side_by_side = 4;
 constexpr std::size_t excerpt_samples = std::size_t{180} * samples_per_frame;
 constexpr std::size_t most_excerpts = 12;
 
@@ -25,10 +24,11 @@ std::vector<float> without_wild_samples(std::span<const float> samples) {
 
 }  // namespace
 
-PlayerListener::PlayerListener(const Network& network, int threads, PlayerRows take)
+PlayerListener::PlayerListener(const Network& network, int threads, PlayerRows take, PlayerChunks chunks)
     : network_(network),
       threads_(std::min(most_side_by_side, threads > 0 ? threads : network.cores())),
-      take_(std::move(take)) {}
+      take_(std::move(take)),
+      chunks_(chunks) {}
 
 void PlayerListener::start_chunk(int frames, int trail) {
     if (count(running_) >= threads_) hand_over_oldest();
@@ -37,7 +37,7 @@ void PlayerListener::start_chunk(int frames, int trail) {
     running_.push_back({lead_, frames,
                         std::async(threads_ > 1 ? std::launch::async : std::launch::deferred,
                                    [&network = network_, own = std::move(features)] { return network.run(own); })});
-    const int spent = std::max(0, lead_ + frames - context_each_way);
+    const int spent = std::max(0, lead_ + frames - context_before);
     waiting_.features.drop_first(spent);
     waiting_.levels.clear();
     waiting_.music_levels.clear();
@@ -53,8 +53,8 @@ void PlayerListener::hand_over_oldest() {
 
 void PlayerListener::push(std::span<const float> samples) {
     bank_.push(without_wild_samples(samples), waiting_);
-    while (waiting_.features.rows() - lead_ >= frames_a_chunk + context_each_way)
-        start_chunk(frames_a_chunk, context_each_way);
+    while (waiting_.features.rows() - lead_ >= chunks_.frames + chunks_.trail)
+        start_chunk(chunks_.frames, chunks_.trail);
 }
 
 void PlayerListener::finish() {

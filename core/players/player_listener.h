@@ -16,11 +16,17 @@ namespace earscore {
 /// Told each row of player_heads.h, in order of time.
 using PlayerRows = std::function<void(std::span<const float> row)>;
 
+/// The frames that one run of the network is for, and those after them that it also sees.
+struct PlayerChunks {
+    int frames = 1200;
+    int trail = 120;
+};
+
 /// Hears audio block by block. The rows do not depend on the size of the blocks or on the number of threads.
 class PlayerListener {
 public:
     /// No `threads` is one for each core.
-    PlayerListener(const Network& network, int threads, PlayerRows take);
+    PlayerListener(const Network& network, int threads, PlayerRows take, PlayerChunks chunks = {});
 
     void push(std::span<const float> samples);
     /// Call it once, after the last block.
@@ -39,6 +45,7 @@ private:
     const Network& network_;
     int threads_;
     PlayerRows take_;
+    PlayerChunks chunks_;
     FilterBank bank_;
     Spectrogram waiting_;
     int lead_ = 0;  // the first frames of `waiting_`, which are only context

@@ -19,13 +19,15 @@ namespace earscore {
 namespace {
 
 // Chosen on the validation singers.
-constexpr double usual_sung_threshold = 0.18;
-constexpr float voiced_threshold = 0.3F;
+constexpr double usual_sung_threshold = 0.25;
+constexpr float voiced_threshold = 0.45F;
 constexpr int shortest_sung = 4;      // frames
 constexpr int shortest_unmarked = 7;  // of a note without a peak
 constexpr Seconds drift_memory = 6;
-// Notes' worth of belief in the standard pitch, so that a singer who is merely unsteady is not taken to drift.
-constexpr double belief_in_standard_pitch = 3;
+// Belief in the standard pitch: so many notes' worth, and a share of those that are sung. So only a singer who is
+// steady is taken to drift, since one who is not leaves a mean that says nothing.
+constexpr double belief_in_standard_pitch = 2;
+constexpr double share_of_doubt = 0.5;
 constexpr int sung_velocity = 80;
 
 struct SungNote {
@@ -67,9 +69,9 @@ double drift_at(std::span<const SungNote> notes, Seconds time) {
     std::complex<double> sum = belief_in_standard_pitch;
     for (auto sung = std::ranges::lower_bound(notes, time - 3 * drift_memory, {}, onset);
          sung != notes.end() && sung->note.onset < time + 3 * drift_memory; ++sung) {
-        const double weight = std::min(1.0, 2 * (sung->note.offset - sung->note.onset));
-        sum += std::polar(weight * std::exp(-std::abs(sung->note.onset - time) / drift_memory),
-                          2 * std::numbers::pi * sung->pitch);
+        const double weight = std::min(1.0, 2 * (sung->note.offset - sung->note.onset)) *
+                              std::exp(-std::abs(sung->note.onset - time) / drift_memory);
+        sum += weight * share_of_doubt + std::polar(weight, 2 * std::numbers::pi * sung->pitch);
     }
     return std::arg(sum) / (2 * std::numbers::pi);
 }

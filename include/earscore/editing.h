@@ -54,6 +54,19 @@ struct SetVoice {
     int voice = 0;
 };
 
+/// To another player. A part that loses its last note is removed, and those after it move up.
+struct MoveToPart {
+    NoteIdList notes;
+    int part = 0;
+    std::optional<int> new_program;  ///< in place of `part`: General MIDI's, of a part that is added for them
+};
+
+/// An edit of the whole part.
+struct SetInstrument {
+    int part = 0;
+    int program = 0;  ///< General MIDI, from 0
+};
+
 /// A grace note becomes an ordinary one.
 struct SetValue {
     NoteIdList notes;
@@ -120,7 +133,7 @@ struct SetStyle {
 
 using Edit = std::variant<AddNote, AddThird, DeleteNotes, MoveNotes, SetHand, SetVoice, SetValue, SetSpelling,
                           ToggleMelody, ToggleSpanner, SetChord, Hints, ForgetHint, ScaleTempo, MoveBarLines,
-                          ToggleRepeat, SetTitle, SetStyle>;
+                          ToggleRepeat, SetTitle, SetStyle, MoveToPart, SetInstrument>;
 
 /// Makes the edit, and infers again only what it touches. The transcription is completed first, if it needs that.
 /// Throws `Error` if the edit names a note or bar that is not there, or cannot be written.

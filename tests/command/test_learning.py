@@ -8,6 +8,7 @@ import wave
 import mido
 import numpy as np
 import pytest
+from conftest import ROOT
 
 
 @pytest.fixture
@@ -288,3 +289,27 @@ def test_training_gives_a_model_and_resumes(earscore, ffmpeg, lessons, transcrib
     assert "round 1" not in earscore(*arguments, "--rounds", "2", env=environment).stderr
     assert (tmp_path / "model/work/round-1/hearing.onnx").read_bytes() == weights
     assert (tmp_path / "model/hearing.onnx").read_bytes() != weights
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
+def test_training_learns_the_instruments_that_the_labels_name(earscore, ffmpeg, pair, audio, tmp_path):
+    """The sound is a piano's, and the labels call it a guitar."""
+    earscore("dataset", pair, "-o", "set")
+    labels = rows_of(tmp_path / "set/labels/etude.csv")
+    (tmp_path / "set/labels/etude.mid").unlink()
+    ffmpeg("-i", audio, "-af", "aresample=48000,asetrate=53878", "-ar", "44100", tmp_path / "set/data/higher.wav")
+    for name, semitones in (("etude", 0), ("higher", 2)):
+        rows = [
+            f"{int(row['start_time']) / 2 ** (semitones / 12):.0f},{int(row['end_time']) / 2 ** (semitones / 12):.0f},"
+            f"25,{int(row['note']) + semitones}\n"
+            for row in labels
+        ]
+        (tmp_path / f"set/labels/{name}.csv").write_text("start_time,end_time,instrument,note\n" + "".join(rows))
+    earscore("train", "set", "-o", "model", "--minutes", "0.03", env={**os.environ, "EARSCORE_PYTHON": sys.executable})
+    figure = rows_of(tmp_path / "model/report.tsv", "\t")[-1]
+    assert figure["figure"] == "instrument"
+    load = importlib.import_module("torch").load
+    old, new = (load(folder / "players.pt")["network"] for folder in (ROOT / "models", tmp_path / "model"))
+    assert all("timbre" in name for name in old if not old[name].equal(new[name]))
+    piano, _, _, guitar = (new["heads.timbre.bias"] - old["heads.timbre.bias"])[:4]
+    assert piano < 0 < guitar

@@ -1,5 +1,6 @@
 """Who plays what, from sound that is made of partials: see docs/players.md."""
 
+import csv
 import json
 import xml.etree.ElementTree as ET
 from dataclasses import replace
@@ -55,6 +56,29 @@ def test_stems_make_one_score(earscore, tmp_path):
     assert transcription["title"] == "duo"
     for part, (instrument, notes) in enumerate(played.items()):
         assert_is_the_line_of(instrument, notes, transcription, part)
+
+
+def listened(earscore, path, instruments):
+    """The rows of the notes' ends, having checked that each note begins once and ends once."""
+    with path.open("rb") as sound:
+        lines = earscore("listen", "--instruments", instruments, stdin=sound).stdout.splitlines()
+    rows = list(csv.DictReader(lines, delimiter="\t"))
+    begun, ended = (
+        sorted((row["onset"], row["pitch"], row["instrument"]) for row in rows if row["event"] == event)
+        for event in ("on", "off")
+    )
+    assert begun == ended == sorted(set(begun))
+    assert all(float(row["offset"]) > float(row["onset"]) for row in rows if row["event"] == "off")
+    return [{"onset": float(onset), "pitch": int(pitch), "part": part} for onset, pitch, part in ended]
+
+
+def test_listen_says_who_plays(earscore, audio, tmp_path):
+    played = opening_of("ensemble", tmp_path / "duo.wav", "flute", "cello")
+    notes = listened(earscore, tmp_path / "duo.wav", "flute,cello")
+    for instrument in ("flute", "cello"):
+        assert_is_the_line_of(instrument, played, {"notes": notes}, instrument.title())
+    assert {note["part"] for note in listened(earscore, audio, "auto")} == {"Piano"}
+    assert "--instruments: " in earscore("listen", "--instruments", "kazoo", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@
 #include "players/lineup.h"
 #include "players/stray_pedal.h"
 #include "players/sung_notes.h"
+#include "players/tuning_up.h"
 
 namespace earscore {
 namespace {
@@ -121,6 +122,37 @@ TEST(Ensembles, PlayersAreCountedAndNamed) {
     const Performance trio = parts_for(notes, players);
     EXPECT_EQ(trio.parts[1].name, "Violin 2");
     EXPECT_EQ(pitches_in_part(trio.notes, 1), (std::vector{67, 69, 71, 69, 67, 65}));
+}
+
+TEST(Ensembles, AUnisonIsWrittenInBothPartsAndARestIsNot) {
+    const std::vector upper{72, 71, 69, 71, 72, 69, 67, 69, 71, 72, 74, 72};
+    const std::vector lower{64, 62, 60, 62, 64, 65, 67, 65, 62, 64, 65, 64};
+    const auto lower_part = [&](int sixth) {
+        std::vector<TimbredNote> notes;
+        add_line(notes, lower, Timbre::violin);
+        notes.erase(notes.begin() + 6);
+        std::vector<int> above = upper;
+        above[6] = sixth;
+        add_line(notes, above, Timbre::violin);
+        const Performance duo = parts_for(notes, std::array{violin, violin});
+        EXPECT_EQ(pitches_in_part(duo.notes, 0), above);
+        return pitches_in_part(duo.notes, 1);
+    };
+    EXPECT_EQ(lower_part(67), lower);
+    EXPECT_EQ(lower_part(74).size(), lower.size() - 1);
+}
+
+TEST(TuningUp, IsLongOpenStringsBeforeASilence) {
+    const auto before_a_scale = [](std::vector<Note> notes, Seconds start) {
+        for (int step = 0; step < 16; ++step)
+            notes.push_back({start + step / 2.0, start + step / 2.0 + 0.5, 60 + step});
+        return notes_of_tuning_up(notes);
+    };
+    const std::vector<Note> tuning{{0, 3, 69}, {3.5, 6, 69}, {3.5, 6, 62}, {6, 8, 55}, {6, 8, 62}};
+    EXPECT_EQ(before_a_scale(tuning, 11), 5);
+    EXPECT_EQ(before_a_scale(tuning, 8), 0);
+    EXPECT_EQ(before_a_scale({{0, 4, 57}, {0, 4, 64}, {0, 4, 69}}, 6), 0);  // an opening chord
+    EXPECT_EQ(before_a_scale({{0, 2, 69}, {2, 4, 68}, {4, 6, 69}}, 9), 0);  // a slow motto
 }
 
 TEST(Lineups, APianoLosesOnlyWhatWasSpoken) {

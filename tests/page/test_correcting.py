@@ -256,3 +256,23 @@ def test_why_answers_in_a_musicians_words_with_a_button_for_the_alternative(minu
     click(minuet, "#why button")
     assert minuet.input_value("#key") != "G major"
     assert minuet.input_value("#key") in label
+
+
+def test_an_instrument_is_changed_and_notes_move_between_parts(page):
+    def parts():
+        work = work_of(page)
+        return [part["program"] for part in work["parts"]], [note.get("part", 0) for note in work["notes"]][:2]
+
+    open_files(page, tune("take"))
+    choose(page, "#players select", "Flute")
+    assert parts() == ([73], [0, 0])
+    page.focus("#score")
+    press(page, "ArrowRight")
+    choose(page, "#played-by", "Cello")
+    assert parts() == ([73, 42], [1, 0])
+    assert page.locator("#players select").evaluate_all("menus => menus.map(({value}) => value)") == ["Flute", "Cello"]
+    assert page.input_value("#played-by") == "1"
+    choose(page, "#played-by", "0")
+    assert parts() == ([73], [0, 0])
+    press(page, "Control+z", "Control+z", "Control+z")
+    assert page.input_value("#players select") == "Piano"

@@ -67,8 +67,9 @@ std::string to_musicnet(std::vector<Label> labels) {
 }
 
 Performance from_musicnet(std::string_view csv) {
-    Performance performance;
+    Performance performance{.parts = {}};
     std::optional<std::array<std::size_t, 3>> columns;
+    std::optional<std::size_t> instrument_column;
     for (const TextRow& row : read_text_table(csv)) {
         if (!columns) {
             const auto column = [&](const char* name) {
@@ -76,6 +77,7 @@ Performance from_musicnet(std::string_view csv) {
             };
             const std::array found{column("start_time"), column("end_time"), column("note")};
             if (std::ranges::max(found) < row.cells.size()) columns = found;
+            if (columns && column("instrument") < row.cells.size()) instrument_column = column("instrument");
             continue;
         }
         const auto [start, end, pitch] =
@@ -83,8 +85,14 @@ Performance from_musicnet(std::string_view csv) {
         if (start < 0 || end < start || end > longest_input * musicnet_rate || pitch < 0 || pitch > 127)
             throw Error("line " + std::to_string(row.line) +
                         ": the times must rise from 0, and the note be from 0 to 127");
-        performance.notes.push_back({start / musicnet_rate, end / musicnet_rate, nearest(pitch), 0});
+        const bool is_named = instrument_column && row.is_number(*instrument_column);
+        const int program = is_named ? nearest(std::clamp(row.number(*instrument_column), 1.0, 128.0)) - 1 : 0;
+        std::vector<Part>& parts = performance.parts;
+        const auto part = static_cast<int>(std::ranges::find(parts, program, &Part::program) - parts.begin());
+        if (part == count(parts)) parts.push_back({program});
+        performance.notes.push_back({start / musicnet_rate, end / musicnet_rate, nearest(pitch), 0, 1, part});
     }
+    if (performance.parts.empty()) performance.parts.emplace_back();
     if (!columns) throw Error("the labels need a header row with start_time, end_time and note");
     sort_notes(performance.notes);
     return performance;

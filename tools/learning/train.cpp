@@ -8,6 +8,7 @@
 #include "collection/digest.h"
 #include "earscore/learning.h"
 #include "learning/musicnet.h"
+#include "learning/teach_timbres.h"
 #include "pipeline/hear_file.h"
 #include "pipeline/input_kind.h"
 #include "posix/child.h"
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr int example_frames = 288;
 constexpr int set_aside_step = 5;
+constexpr double timbres_share = 0.25;  // of a round's minutes, besides them
 
 /// EARSCORE_PYTHON; or the environment that script/setup makes beside the build; or the system's.
 std::string python() {
@@ -83,10 +85,12 @@ std::vector<LabelledRecording> recordings_of(const fs::path& set, const std::set
 }
 
 /// The examples are made here and piped to PyTorch, which so needs none of earscore's code but the network.
-void fine_tune(const std::vector<LabelledRecording>& recordings, const fs::path& weights, const fs::path& out,
-               double minutes, std::uint64_t seed) {
-    const std::string script =
-        "import sys; sys.path.insert(0, sys.argv.pop(1)); from earscore_training.hearing.fine_tune import main; main()";
+/// `out` is named as the network is.
+void fine_tune(const std::function<HearingExample(std::uint64_t)>& example_with_seed, const fs::path& weights,
+               const fs::path& out, double minutes, std::uint64_t seed) {
+    const std::string script = fmt::format(
+        "import sys; sys.path.insert(0, sys.argv.pop(1)); from earscore_training.{}.fine_tune import main; main()",
+        out.stem().string());
     // Each round has examples of its own, and so has each resumption.
     const fs::path checkpoint = fs::path(out).replace_extension("checkpoint");
     const std::string stage =
@@ -98,7 +102,7 @@ void fine_tune(const std::vector<LabelledRecording>& recordings, const fs::path&
         return std::string_view(reinterpret_cast<const char*>(table.values().data()), table.values().size_bytes());
     };
     for (std::uint64_t number = first;; ++number) {
-        const HearingExample example = recorded_example(recordings, {}, number, example_frames);
+        const HearingExample example = example_with_seed(number);
         if (!trainer.send(bytes_of(example.features)) || !trainer.send(bytes_of(example.targets))) break;
     }
     if (!trainer.succeeded()) throw Error("the training stopped; the same command resumes it");
@@ -118,6 +122,34 @@ std::vector<Figure> figures_of(const Models& models, const fs::path& set, const 
             figures[i++].value += value / count(names);
     }
     return figures;
+}
+
+Figure instrument_figure(const Models& models, const fs::path& set, const std::set<std::string>& names, int threads) {
+    Figure figure{"instrument"};
+    for (const std::string& name : names) {
+        const SetFiles files = files_of(set, name);
+        figure.value += timbre_accuracy(files.audio, labels_of(files), models, threads) / count(names);
+    }
+    return figure;
+}
+
+/// Leaves a players network in `folder`, unless there is nothing to teach it: then it returns false.
+bool teach_instruments(const fs::path& set, const std::set<std::string>& set_aside, const fs::path& first_models,
+                       const fs::path& folder, const TrainOptions& options) {
+    if (fs::exists(folder / "players.onnx")) return true;
+    std::vector<Performance> labels;
+    for (const std::string& name : names_in(set)) {
+        if (!set_aside.contains(name)) labels.push_back(labels_of(files_of(set, name)));
+    }
+    if (std::ranges::all_of(labels, is_all_pianos)) return false;
+    const double minutes = timbres_share * options.minutes;
+    if (options.tell) options.tell(fmt::format("the instruments: training for {:g} minutes", minutes));
+    const std::vector<LabelledRecording> recordings = recordings_of(set, set_aside);
+    const fs::path weights = first_models / "players.pt";
+    fine_tune([&](std::uint64_t seed) { return timbre_example(recordings, seed, example_frames); },
+              fs::exists(weights) ? weights : data_folder() / "models/players.pt", folder / "players.onnx", minutes,
+              options.seed);
+    return true;
 }
 
 /// Notes what a folder is the work of, so that a second call resumes the same work and no other.
@@ -163,23 +195,30 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
         if (round == 1) set_aside = choose_set_aside(first_set = set);
         if (!fs::exists(folder / "hearing.onnx")) {
             tell(fmt::format("round {} of {}: training for {:g} minutes", round, options.rounds, options.minutes));
-            fine_tune(recordings_of(set, set_aside), models / "hearing.pt", folder / "hearing.onnx", options.minutes,
-                      options.seed);
+            const std::vector<LabelledRecording> recordings = recordings_of(set, set_aside);
+            fine_tune([&](std::uint64_t seed) { return recorded_example(recordings, {}, seed, example_frames); },
+                      models / "hearing.pt", folder / "hearing.onnx", options.minutes, options.seed);
         }
         models = folder;
     }
 
-    const TrainReport report{{set_aside.begin(), set_aside.end()},
-                             figures_of(Models(first_models), first_set, set_aside, options.dataset.threads),
-                             figures_of(Models(models), first_set, set_aside, options.dataset.threads)};
+    TrainReport report{{set_aside.begin(), set_aside.end()},
+                       figures_of(Models(first_models), first_set, set_aside, options.dataset.threads),
+                       figures_of(Models(models), first_set, set_aside, options.dataset.threads)};
+    std::vector<OutputFile> outputs;
+    if (teach_instruments(first_set, set_aside, first_models, models, options)) {
+        report.before.push_back(instrument_figure(Models(first_models), first_set, set_aside, options.dataset.threads));
+        report.after.push_back(instrument_figure(Models(models), first_set, set_aside, options.dataset.threads));
+        for (const char* name : {"players.pt", "players.onnx"})
+            outputs.push_back({out / name, read_file(models / name)});
+    }
     std::string table = "figure\tbefore\tafter\n";
     for (int i = 0; i < count(report.before); ++i)
         table +=
             fmt::format("{}\t{:.4f}\t{:.4f}\n", report.before[i].name, report.before[i].value, report.after[i].value);
-    write_files({{out / "hearing.pt", read_file(models / "hearing.pt")},
-                 {out / "hearing.onnx", read_file(models / "hearing.onnx")},
-                 {out / "report.tsv", table}},
-                Existing::replace);
+    for (const char* name : {"hearing.pt", "hearing.onnx"}) outputs.push_back({out / name, read_file(models / name)});
+    outputs.push_back({out / "report.tsv", table});
+    write_files(outputs, Existing::replace);
     return report;
 }
 

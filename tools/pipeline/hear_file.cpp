@@ -4,6 +4,7 @@
 
 #include "hearing/one_line.h"
 #include "inference/network.h"
+#include "model/delay.h"
 #include "model/instruments.h"
 #include "numeric/indices.h"
 
@@ -42,14 +43,6 @@ AudioReport read_span(const std::filesystem::path& path, const TranscribeOptions
         position += count(samples);
     };
     return read_audio(path, hearing_rate, cut, {.until = options.to + margin});
-}
-
-void delay(Performance& performance, Seconds time) {
-    for (Note& note : performance.notes) {
-        note.onset += time;
-        note.offset += time;
-    }
-    for (Pedal& span : performance.pedal) span = {span.down + time, span.up + time};
 }
 
 Transcription hear_file(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options,

@@ -16,6 +16,4 @@ Transcription hear_file(const std::filesystem::path& path, const Models& models,
 AudioReport read_span(const std::filesystem::path& path, const TranscribeOptions& options, const AudioSink& take);
 Seconds start_of_hearing(const TranscribeOptions& options);
 
-void delay(Performance& performance, Seconds time);
-
 }  // namespace earscore

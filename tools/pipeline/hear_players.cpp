@@ -4,6 +4,7 @@
 
 #include "earscore/settings.h"
 #include "metre/true_grid.h"
+#include "model/delay.h"
 #include "model/linking.h"
 #include "model/names.h"
 #include "numeric/indices.h"
@@ -24,6 +25,18 @@ bool sounds_like_a_piano(const Excerpts& excerpts, const Models& models) {
     return rows.rows() == 0 || is_plainly_a_piano(gatherer.evidence());
 }
 
+/// A singer's notes are the tune. With a band, the page is a lead sheet unless another is asked for.
+void suit_the_lineup(Transcription& transcription) {
+    const Lineup lineup = transcription.lineup.value_or(Lineup::piano);
+    if (lineup == Lineup::song || lineup == Lineup::band)
+        transcription.style["arrangement"] = name_of(Arrangement::lead_sheet);
+    if (lineup != Lineup::song && lineup != Lineup::singing) return;
+    link_notes(transcription);
+    for (WrittenNote& note : transcription.notes) note.melody = note.staff.part == 0;
+}
+
+}  // namespace
+
 PlayerEvidence gather_evidence(const std::filesystem::path& path, std::span<const Note> notes, const Models& models,
                                const TranscribeOptions& options) {
     EvidenceGatherer gatherer(notes);
@@ -36,18 +49,6 @@ PlayerEvidence gather_evidence(const std::filesystem::path& path, std::span<cons
     listener.finish();
     return gatherer.evidence();
 }
-
-/// A singer's notes are the tune. With a band, the page is a lead sheet unless another is asked for.
-void suit_the_lineup(Transcription& transcription) {
-    const Lineup lineup = transcription.lineup.value_or(Lineup::piano);
-    if (lineup == Lineup::song || lineup == Lineup::band)
-        transcription.style["arrangement"] = name_of(Arrangement::lead_sheet);
-    if (lineup != Lineup::song && lineup != Lineup::singing) return;
-    link_notes(transcription);
-    for (WrittenNote& note : transcription.notes) note.melody = note.staff.part == 0;
-}
-
-}  // namespace
 
 HeardPlayers hear_players(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
     const bool is_sung = options.hints.instrument == voice_program;

@@ -19,4 +19,8 @@ HeardPlayers hear_players(const std::filesystem::path& path, const Models& model
 /// `complete`, with a band's beats and chords.
 Transcription complete_heard(HeardPlayers heard, const Models& models, Hints hints);
 
+/// What the players network hears in a recording, and in these notes of it.
+PlayerEvidence gather_evidence(const std::filesystem::path& path, std::span<const Note> notes, const Models& models,
+                               const TranscribeOptions& options);
+
 }  // namespace earscore

@@ -9,6 +9,7 @@
 #include "midi/midi_reader.h"
 #include "midi/midi_track.h"
 #include "model/changes.h"
+#include "model/instruments.h"
 #include "model/regrid.h"
 #include "model/reopening.h"
 #include "musicxml/score_import.h"

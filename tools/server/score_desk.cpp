@@ -12,6 +12,7 @@
 #include "json/json_fields.h"
 #include "json/json_writer.h"
 #include "model/changes.h"
+#include "model/instruments.h"
 #include "model/names.h"
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
@@ -71,6 +72,16 @@ Json describe_bars(const Transcription& piece, const std::vector<BarSpan>& spans
     return bars;
 }
 
+void describe_players(const Performance& performance, Json& view) {
+    for (const Part& part : performance.parts) {
+        const std::string instrument(style_of(part.program).name);
+        view["players"].push_back({{"name", part.name.empty() ? instrument : part.name},
+                                   {"instrument", instrument},
+                                   {"staves", style_of(part.program).staves}});
+    }
+    for (const InstrumentStyle& style : known_instruments()) view["instruments"].push_back(style.name);
+}
+
 /// For each note: when it begins and ends as written, on the beats that were played, and its value in quarters.
 std::string describe_written(const Transcription& piece, const std::vector<BarSpan>& spans) {
     std::string text = "[";
@@ -128,6 +139,7 @@ std::string ScoreDesk::answer(std::string_view request) {
     next->lines = show_lines(piece, shown, asked, last ? last->lines : ShownLines());
     next->score = std::move(shown.score);
     view["summary"] = summary_of(piece);
+    describe_players(piece.performance, view);
     Json bars = describe_bars(piece, spans);
     view["lines"] = describe_lines(next->lines, bars, asked);
     view["bars"] = std::move(bars);

@@ -35,9 +35,6 @@ Take make_take(const Floats& audio, const Rows& notes, int program, const Floats
 }  // namespace
 
 void bind_players(nb::module_& module) {
-    module.attr("timbre_count") = timbre_count;
-    module.attr("lineup_count") = lineup_count;
-    module.attr("heard_chord_kinds") = heard_chord_kinds.size();
     module.def("kind_of_program", &kind_of_program);
 
     nb::class_<BandPiece>(module, "BandPiece").def(nb::new_(&make_band_piece));
@@ -46,6 +43,7 @@ void bind_players(nb::module_& module) {
         .def(nb::init<>())
         .def_rw("bands", &Venue::bands)
         .def_rw("piano_pieces", &Venue::piano_pieces)
+        .def_rw("line_share", &Venue::line_share)
         .def_rw("takes", &Venue::takes)
         .def("add_bank",
              [](Venue& venue, int program, const Instrument& bank) { venue.banks[program].push_back(bank); })

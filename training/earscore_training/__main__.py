@@ -9,6 +9,7 @@ import torch
 
 from .hearing.train import train_hearing
 from .loop import Run, best_device
+from .players.train import train_players
 from .rhythm.train import TASKS, train_rhythm
 
 
@@ -60,8 +61,6 @@ def main() -> None:
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
     elif options.command == "players":
-        from .players.train import train_players  # this needs OpenVINO
-
         train_players(run, options.pack, options.out)
     elif options.command == "melody":
         from .lead_sheets.melody import train_melody  # these two need the whole library

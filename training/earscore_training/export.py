@@ -33,6 +33,12 @@ def export(network: nn.Module, width: int, path: Path) -> None:
     partial.rename(path)
 
 
+def save_with_weights(network: nn.Module, width: int, path: Path) -> None:
+    """The weights go beside the ONNX file, for fine-tuning. That file comes last, and so marks the work as done."""
+    torch.save({"network": network.cpu().state_dict()}, path.with_suffix(".pt"))
+    export(network, width, path)
+
+
 def load_exported(network: nn.Module, width: int, path: Path) -> None:
     """Export renames and reorders the weights. A copy whose weights are their own numbers shows where each one went."""
     numbered = copy.deepcopy(network)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from .feed import ExampleWriter, batches
+from .muon import Muon
 
 WARM_UP = 0.01  # shares of the budget
 COOL_DOWN = 0.7
@@ -65,7 +66,7 @@ def _optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[to
         if weight.ndim == 2 and len(weight) > 1 and "heads" not in name and "key_bias" not in name
     }
     return [
-        torch.optim.Muon([named[name] for name in sorted(hidden)], rate, weight_decay, adjust_lr_fn="match_rms_adamw"),
+        Muon([named[name] for name in sorted(hidden)], rate, weight_decay),
         torch.optim.AdamW(
             [named[name] for name in sorted(named.keys() - hidden)], rate, (0.9, 0.98), weight_decay=0, fused=True
         ),

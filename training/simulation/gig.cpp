@@ -64,7 +64,7 @@ void Gig::label_notes(std::span<const Note> notes, int program) {
     if (sounds) players_.push_back(timbre_of(program));
 }
 
-void Gig::label_take(const Take& take, Seconds start, double shift) {
+void Gig::label_take(const Take& take, Seconds start, double shift, bool names_timbre) {
     const double speed = std::exp2(shift / 12);
     std::vector<Note> notes;
     for (const Take::TakenNote& taken : take.notes) {
@@ -79,6 +79,10 @@ void Gig::label_take(const Take& take, Seconds start, double shift) {
         fill(player_targets::sung_key, notes.back().onset, offset, static_cast<float>(key));
     }
     label_notes(notes, take.program);
+    for (const Note& note : names_timbre ? std::vector<Note>{} : notes) {
+        if (const int key = note.pitch - lowest_piano_key; key >= 0 && key < piano_keys)
+            fill(player_targets::timbre + key, note.onset, note.offset, unknown_target);
+    }
 }
 
 void Gig::label_beats_and_chords(const BandPiece& piece, const DrawnPassage& passage) {

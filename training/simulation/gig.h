@@ -18,7 +18,7 @@ public:
     /// Of the notes that are not struck before the opening.
     void label_notes(std::span<const Note> notes, int program);
     /// The stretch of a take from `start` on, `shift` semitones higher and that much faster.
-    void label_take(const Take& take, Seconds start, double shift);
+    void label_take(const Take& take, Seconds start, double shift, bool names_timbre);
     void label_beats_and_chords(const BandPiece& piece, const DrawnPassage& passage);
     /// Something plays of which no notes are known.
     void label_backing();

@@ -18,6 +18,9 @@ namespace earscore {
 namespace {
 
 constexpr double player_level = 0.05;  // RMS
+// The real soloists play only four instruments. If their timbres were always taught, all that sounds real would be
+// taken for one of those.
+constexpr double named_soloists = 0.5;
 
 struct Soloist {
     int program = 0;
@@ -29,7 +32,7 @@ const std::vector<Soloist> brass{{56, {54, 84}}, {56, {54, 79}}, {60, {41, 76}},
 const std::vector<Soloist> woodwind{{73, {60, 93}}, {73, {60, 88}}, {68, {58, 86}}, {71, {50, 86}}, {71, {50, 80}},
                                     {70, {34, 68}}, {65, {49, 80}}, {66, {44, 74}}, {64, {56, 84}}, {67, {37, 66}}};
 const std::vector<Soloist> choir{{52, {58, 79}}, {53, {53, 74}}, {52, {41, 64}}};
-const std::array families{&bowed, &bowed, &bowed, &brass, &brass, &woodwind, &woodwind, &woodwind};
+const std::array families{&bowed, &bowed, &bowed, &brass, &brass, &brass, &woodwind, &woodwind, &woodwind};
 
 constexpr std::array chord_players{24, 24, 25, 25, 26, 27, 19, 20, 21, 6, 4, 46, 11};
 constexpr std::array loud_drums{35, 36, 38, 40};  // the rest, being normalised too, are played more softly
@@ -249,7 +252,7 @@ private:
         if (take.program == voice_program && rms(gig_.clip.audio) > 0 && random_.chance(0.5))
             sound = record(sound, random_.chance(0.6) ? synthetic_room(random_) : Sound{1}, random_);
         add(sound, loudness);
-        gig_.label_take(take, start, shift);
+        gig_.label_take(take, start, shift, !is_of_a_soloist(take) || random_.chance(named_soloists));
     }
 
     void play_take(const Take& take, double loudness) {
@@ -287,20 +290,20 @@ void play_something(Players& players, Random& random) {
         players.play_piano();
     } else if (kind < 0.12) {
         players.play_tune(random.chance(0.6) ? 0 : random.pick(chord_players));
-    } else if (kind < 0.16) {
+    } else if (kind < 0.15) {
         players.play_chords(random.pick(chord_players));
-    } else if (kind < 0.23) {
+    } else if (kind < 0.22) {
         players.play_lines(1);
-    } else if (kind < 0.41) {
+    } else if (kind < 0.48) {
         players.play_lines(random.between(2, 5));
-    } else if (kind < 0.44) {
+    } else if (kind < 0.51) {
         players.play_chords(0);
         players.play_lines(random.between(1, 2));
-    } else if (kind < 0.55) {
+    } else if (kind < 0.61) {
         players.sing(1);
-    } else if (kind < 0.57) {
+    } else if (kind < 0.62) {
         players.play_backing();
-    } else if (kind < 0.68) {
+    } else if (kind < 0.71) {
         players.play_band(true);
     } else {
         play_a_song(players, random);
@@ -326,7 +329,10 @@ HearingExample Venue::example(std::uint64_t seed, int frames) const {
     Gig gig(frames, opening);
     TrainingClip& clip = gig.clip;
     Players players(*this, gig, random);
-    if (gig.opening() < clip.length()) play_something(players, random);
+    if (gig.opening() < clip.length()) {
+        const bool is_given_over = line_share > 0 && random.chance(line_share);
+        is_given_over ? players.play_lines(random.between(1, 5)) : play_something(players, random);
+    }
     if (opening) players.fill_the_wait(*opening - random.uniform(0, 0.8));
     const Sound room = random.chance(gig.has_rhythm_section ? 0.55 : 0.3) ? Sound{1}
                        : random.chance(0.5) ? at_another_distance(random.pick(rooms), random)

@@ -63,6 +63,8 @@ struct Venue {
     std::vector<BandPiece> piano_pieces;
     std::vector<Take> takes;
     std::vector<Sound> rooms;
+    double line_share =
+        0;  ///< of the examples, that are given over to soloists and ensembles besides their usual share
 
     HearingExample example(std::uint64_t seed, int frames) const;
 };

@@ -46,6 +46,17 @@ Edit read_hand(const Json& json) {
                    json.contains("hand") ? std::optional(named<Hand>(text_in(json, "hand"))) : std::nullopt};
 }
 
+Edit read_change_of_part(const Json& json) {
+    if (json.contains("part") == json.contains("instrument")) throw Error(R"(the edit needs "part" or "instrument")");
+    if (json.contains("part")) return MoveToPart{notes_in(json), whole_number_in(json, "part", 0, highest_number)};
+    return MoveToPart{.notes = notes_in(json), .new_program = parse_instrument(text_in(json, "instrument"))};
+}
+
+Edit read_instrument(const Json& json) {
+    return SetInstrument{whole_number_in(json, "part", 0, highest_number, 0),
+                         parse_instrument(text_in(json, "instrument"))};
+}
+
 Edit read_spelling(const Json& json) {
     SetSpelling edit{notes_in(json)};
     if (!json.contains("name")) return edit;
@@ -89,6 +100,8 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
     {"delete", " notes ", [](const Json& json) -> Edit { return DeleteNotes{notes_in(json)}; }},
     {"move", " notes semitones seconds beats ", read_move},
     {"hand", " notes hand ", read_hand},
+    {"part", " notes part instrument ", read_change_of_part},
+    {"instrument", " part instrument ", read_instrument},
     {"voice", " notes voice ",
      [](const Json& json) -> Edit {
          return SetVoice{notes_in(json), whole_number_in(json, "voice", 1, voices_a_staff) - 1};

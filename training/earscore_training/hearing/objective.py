@@ -1,14 +1,11 @@
-"""What the hearing network is asked to get right, and how it is saved."""
+"""What the hearing network is asked to get right."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..export import export
 from ..feed import ExampleWriter
 from ..loop import Objective, Run, mixed_precision
 from .network import CHANNELS, KEYS, SEMITONES, HearingNetwork
@@ -41,9 +38,3 @@ def hearing_objective(
     clips = CLIPS_ON_GPU if run.on_gpu else CLIPS_ON_CPU
     shapes = (clips, frames, SEMITONES * CHANNELS), (clips, frames, 4 * KEYS + 1)
     return Objective(write_example, shapes, partial(_losses, network), validate, weight_decay=0.02)
-
-
-def save_hearing(network: HearingNetwork, out: Path) -> None:
-    """The weights go beside the ONNX file, for fine-tuning. That file comes last, and so marks the work as done."""
-    torch.save({"network": network.cpu().state_dict()}, out.with_suffix(".pt"))
-    export(network, SEMITONES * CHANNELS, out)

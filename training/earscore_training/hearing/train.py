@@ -6,10 +6,11 @@ import _examples as core
 import numpy as np
 import torch
 
+from ..export import save_with_weights
 from ..loop import Run, train
 from ..pack import Audio
-from .network import HearingNetwork
-from .objective import hearing_objective, save_hearing
+from .network import CHANNELS, SEMITONES, HearingNetwork
+from .objective import hearing_objective
 from .studio import Recording, build_studio, load_recordings
 
 FRAMES = 288
@@ -53,4 +54,4 @@ def train_hearing(run: Run, pack: Path, recorded_share: float, out: Path) -> Non
             network, run, write_example, FRAMES, lambda: validation_figures(network, validation, run.device)
         ),
     )
-    save_hearing(network, out)
+    save_with_weights(network, SEMITONES * CHANNELS, out)

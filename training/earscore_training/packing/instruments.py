@@ -93,7 +93,7 @@ def _loose_files(folder: Path, pattern: str, dynamic: Callable[[str], float], sh
             yield _decode(path), pitch, dynamic(fields.get("layer", ""))
 
 
-def _loose(folder: Path, pattern: str, dynamic: Callable[[str], float] = lambda _: 0.6, shift: int = 0) -> Source:
+def loose(folder: Path, pattern: str, dynamic: Callable[[str], float] = lambda _: 0.6, shift: int = 0) -> Source:
     return partial(_loose_files, folder, pattern, dynamic, shift)
 
 
@@ -131,29 +131,29 @@ def piano_sources(root: Path) -> dict[str, Source]:
     headroom = "BengtNilsson.HeadroomPiano/Samples", r"HEADROOM PIANO LEVEL(?P<layer>\d) %s (?P<key>\d+)\.flac"
     splendid = {"PP": 0.25, "MP": 0.5, "MF": 0.7, "FF": 0.9}
     return {
-        "salamander": _loose(root / "salamander/audio", NOTE + r"v(?P<layer>\d+)\.ogg", lambda layer: int(layer) / 16),
-        "headroom-close": _loose(root / headroom[0], headroom[1] % "CLOSE", lambda layer: int(layer) / 5.5),
-        "headroom-decca": _loose(root / headroom[0], headroom[1] % "DECCA", lambda layer: int(layer) / 5.5),
-        "splendid": _loose(
+        "salamander": loose(root / "salamander/audio", NOTE + r"v(?P<layer>\d+)\.ogg", lambda layer: int(layer) / 16),
+        "headroom-close": loose(root / headroom[0], headroom[1] % "CLOSE", lambda layer: int(layer) / 5.5),
+        "headroom-decca": loose(root / headroom[0], headroom[1] % "DECCA", lambda layer: int(layer) / 5.5),
+        "splendid": loose(
             root / "SplendidGrandPiano/Samples",
             rf"(?P<layer>\w\w) {NOTE}\.flac",
             lambda layer: splendid[layer.upper()],
             12,
         ),
-        "iowa": _loose(
+        "iowa": loose(
             root / "forbidden-music/public/extras-84Z5I4/uni-iowa-piano",
             r"(?P<layer>\d+)_(?P<hertz>[\d.]+)\.wav",
             lambda layer: int(layer) / 140,
         ),
         "ydp": partial(_notes_end_to_end, root / "fantasia/src/piano/sounds"),
-        "kawai-upright": _loose(
+        "kawai-upright": loose(
             root / "upright-piano-KW/samples",
             NOTE + r"v(?P<layer>[LH])\.flac",
             lambda layer: 0.4 if layer == "L" else 0.8,
         ),
-        "bacon-upright": _loose(root / "old-piano-FB/samples", NOTE + r"\.flac"),
-        "musyng-kite": _loose(root / "piano-tutor/public/soundfonts/MusyngKite/notes", NOTE + r"\.mp3"),
-        "yamaha-upright": _loose(root / DISCORD / "002-Bright Acoustic Piano", rf"\w+_Sus_{NOTE}_.*\.wav", shift=12),
+        "bacon-upright": loose(root / "old-piano-FB/samples", NOTE + r"\.flac"),
+        "musyng-kite": loose(root / "piano-tutor/public/soundfonts/MusyngKite/notes", NOTE + r"\.mp3"),
+        "yamaha-upright": loose(root / DISCORD / "002-Bright Acoustic Piano", rf"\w+_Sus_{NOTE}_.*\.wav", shift=12),
         "fluid-piano": partial(sound_font, SOUND_FONTS[0], 0, range(21, 109, 2), LONGEST),
     }
 
@@ -176,11 +176,11 @@ def _general_midi(programs: dict[int, tuple[int, int]]) -> dict[str, Source]:
 def struck_sources(root: Path) -> dict[str, Source]:
     pianos, layers = "GregSullivan.E-Pianos", {"PP": 0.25, "MP": 0.5, "F": 0.75, "FF": 0.95, "P": 0.4}
     return {
-        "cp80": _loose(root / pianos / "CP80/Samples", r"(?P<key>\d+)-.*-(?P<layer>MP|FF)\.flac", layers.__getitem__),
-        "pianet": _loose(
+        "cp80": loose(root / pianos / "CP80/Samples", r"(?P<key>\d+)-.*-(?P<layer>MP|FF)\.flac", layers.__getitem__),
+        "pianet": loose(
             root / pianos / "Pianet T/Samples", r"(?P<key>\d+)_.*_(?P<layer>P|FF)\.flac", layers.__getitem__
         ),
-        **{name: _loose(root / VSCO / name, HERTZ) for name in ("harpsichord", "celtic_harp", "vibraphone")},
+        **{name: loose(root / VSCO / name, HERTZ) for name in ("harpsichord", "celtic_harp", "vibraphone")},
         **philharmonia(root, ["mandolin", "banjo"], "very-long"),
         **_general_midi(STRUCK_PROGRAMS),
     }
@@ -188,9 +188,9 @@ def struck_sources(root: Path) -> dict[str, Source]:
 
 def guitar_sources(root: Path) -> dict[str, Source]:
     return {
-        "nylon-guitar": _loose(root / "spanish-classical-guitar/samples", NOTE + r"\.flac"),
-        "steel-guitar": _loose(root / DISCORD / "026-Acoustic Guitar (steel)", r"\w+?_(?P<key>\d{3})_.*\.wav"),
-        "electric-guitar": _loose(root / "karoryfer.emilyguitar/notes", NOTE + r"_(?P<layer>p|f)_rr1\.wav", _marked),
+        "nylon-guitar": loose(root / "spanish-classical-guitar/samples", NOTE + r"\.flac"),
+        "steel-guitar": loose(root / DISCORD / "026-Acoustic Guitar (steel)", r"\w+?_(?P<key>\d{3})_.*\.wav"),
+        "electric-guitar": loose(root / "karoryfer.emilyguitar/notes", NOTE + r"_(?P<layer>p|f)_rr1\.wav", _marked),
         **philharmonia(root, ["guitar"], "very-long"),
         **_general_midi(dict.fromkeys(range(24, 28), (40, 84))),
     }
@@ -211,17 +211,15 @@ def sustained_sources(root: Path) -> dict[str, Source]:
     ]  # not the trombone: many of its names seem an octave out
     saxophones = root / "MTG.SoloSax/MTG Solo Saxophones/Samples"
     return {
-        "voice": _loose(root / "legato_vocal_tutorial/Samples/vowel_sustain/a", rf"vowel_a_{NOTE}\.wav", shift=-12),
-        "solo-cello": _loose(
-            root / "karoryfer-bigcat.cello/Samples/sus", NOTE + r"_(?P<layer>p|f)_d\.wav", _marked, 12
-        ),
+        "voice": loose(root / "legato_vocal_tutorial/Samples/vowel_sustain/a", rf"vowel_a_{NOTE}\.wav", shift=-12),
+        "solo-cello": loose(root / "karoryfer-bigcat.cello/Samples/sus", NOTE + r"_(?P<layer>p|f)_d\.wav", _marked, 12),
         **{
-            f"{name}-saxophone": _loose(
+            f"{name}-saxophone": loose(
                 saxophones, name + r"_(?P<layer>p|f)_(?P<key>\d[13579])\.flac", _marked, lowest - 1
             )
             for name, lowest in (("sop", 56), ("alt", 49), ("ten", 44), ("bar", 36))
         },
-        **{f"vsco-{name}": _loose(root / VSCO / name, HERTZ) for name in ("violin_section", "bassoon", "old_trombone")},
+        **{f"vsco-{name}": loose(root / VSCO / name, HERTZ) for name in ("violin_section", "bassoon", "old_trombone")},
         **philharmonia(root, names, "15"),
         **_general_midi(SUSTAINED_PROGRAMS),
     }

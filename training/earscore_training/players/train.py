@@ -1,30 +1,26 @@
 """Trains the players network on examples that the venue makes as it goes."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import _examples as core
 import torch
-from torch import Tensor
-from torch.nn import functional
 
-from ..export import export
-from ..hearing.network import CHANNELS, KEYS, SEMITONES
+from ..export import save_with_weights
+from ..feed import batches
+from ..hearing.network import CHANNELS, SEMITONES
 from ..loop import Objective, Run, train
 from ..pack import at_sample_rate, load_clips
-from .examples import FRAMES, TARGETS, WIDTHS, Examples
 from .material import load_arrangements, load_take
-from .network import SUNG_KEYS, TIMBRE_TAPS, PlayerHeads, PlayersNetwork, Trunk
+from .network import PlayersNetwork
+from .objective import TARGETS, losses
+from .timbre_fitting import fit_timbres, heard_cells
 
-CLIPS = 8
-LINEUP, CHORD, SUNG_KEY, TIMBRE = range(4, 8)  # columns of the targets: see training/simulation/venue.h
-EVENT_WEIGHTS = {"onset": 12, "beat": 10, "downbeat": 10, "speech": 2}
-TIMBRE_CELLS = 1.5  # a frame
+FRAMES, CLIPS_ON_CPU, CLIPS_ON_GPU = 320, 6, 24
 INVENTED_PIANOS = 4
-VALIDATION_CLIPS, VALIDATION_SEED = 32, 10**9
-HEARING_WEIGHTS = Path(__file__).parents[3] / "models/hearing.pt"
+VALIDATION_CLIPS, VALIDATION_SEED = 64, 10**9
+TIMBRE_CLIPS, TIMBRE_SEED, LINE_SHARE = 4800, 10**7, 0.7
 
 
 def _load_bank(path: Path) -> tuple[int, core.Instrument]:
@@ -65,54 +61,20 @@ def build_venues(pack: Path) -> tuple[core.Venue, core.Venue]:
     return venues
 
 
-def _class_loss(logits: Tensor, classes: Tensor) -> Tensor:
-    """The mean over the cells whose class is known."""
-    known = classes.isfinite()
-    return functional.cross_entropy(logits[known], classes[known].long(), reduction="sum") / (known.sum() + FRAMES)
-
-
-def _timbre_loss(heads: PlayerHeads, keys: Tensor, context: Tensor, timbres: Tensor) -> Tensor:
-    """On a few of each frame's sounding keys, so that a dense band counts for no more than a duet."""
-    sounds = timbres >= 0
-    clip, frame, key = (torch.rand(timbres.shape) * sounds.sum(2, keepdim=True) < TIMBRE_CELLS * sounds).nonzero().T
-    taps = [keys[clip, (frame + tap).clamp(0, FRAMES - 1), key] for tap in TIMBRE_TAPS]
-    logits = heads.timbres(torch.cat(taps, 1), context[clip, frame, 0], heads.timbre_key_bias[key])
-    return _class_loss(logits, timbres[clip, frame, key])
-
-
-def _losses(heads: PlayerHeads, features: Tensor, targets: Tensor) -> dict[str, Tensor]:
-    by_key, pooled, folded = features.split(WIDTHS, 2)
-    keys, events = by_key.unflatten(2, (KEYS, -1)), targets[..., :LINEUP]
-    logits = heads(keys, pooled, folded.unflatten(2, (12, -1)))
-    event_losses = functional.binary_cross_entropy_with_logits(
-        logits["events"], events.nan_to_num(), events.isfinite().float(), reduction="none"
-    ).mean((0, 1))
-    # A note between two keys is shared between them, and silence is the class before the first key.
-    nearness = (1 - (targets[..., SUNG_KEY, None] - torch.arange(-1, KEYS)).abs()).relu()
-    nearness[..., 1 : 1 + SUNG_KEYS.start] = nearness[..., 1 + SUNG_KEYS.stop :] = 0
-    return {
-        **{name: weight * loss for (name, weight), loss in zip(EVENT_WEIGHTS.items(), event_losses, strict=True)},
-        "lineup": 0.5 * _class_loss(logits["lineup"], targets[..., LINEUP]),
-        "chord": 0.4 * _class_loss(logits["chord"], targets[..., CHORD]),
-        "pitch": -2 * (nearness * logits["sung_pitch"].log_softmax(2)).sum(2).mean(),
-        "timbre": 0.7 * _timbre_loss(heads, keys, logits["context"], targets[..., TIMBRE:]),
-    }
-
-
 def train_players(run: Run, pack: Path, out: Path) -> None:
-    """On the processor, with one thread for the examples, whatever the run says."""
-    trunk, heads, (venue, validation) = Trunk(), PlayerHeads(), build_venues(pack)
-    trunk.hearing.load_state_dict(torch.load(HEARING_WEIGHTS, "cpu")["network"])
-    shapes = (CLIPS, FRAMES, sum(WIDTHS)), (CLIPS, FRAMES, TARGETS)
-    unheard = Examples(validation, trunk)
-    clips = [unheard.clip(VALIDATION_SEED + index) for index in range(VALIDATION_CLIPS)]
-    features = torch.stack([heard[:FRAMES] for heard, _ in clips]).float()
-    targets = torch.stack([torch.from_numpy(labels[:FRAMES]) for _, labels in clips])
+    network, (venue, validation) = PlayersNetwork(), build_venues(pack)
+    widths = SEMITONES * CHANNELS, TARGETS
+    unheard = [torch.empty(VALIDATION_CLIPS, FRAMES, width) for width in widths]
+    for index in range(VALIDATION_CLIPS):
+        validation.example(VALIDATION_SEED + index, *(table[index].numpy() for table in unheard))
 
     def validate() -> str:
-        losses = _losses(heads, features, targets)
-        return "| unheard singers: " + " ".join(f"{name} {loss:.3f}" for name, loss in losses.items())
+        figures = losses(network, *(table.to(run.device) for table in unheard))
+        return "| unheard singers: " + " ".join(f"{name} {loss:.3f}" for name, loss in figures.items())
 
-    objective = Objective(Examples(venue, trunk).write, shapes, partial(_losses, heads), validate, weight_decay=0.05)
-    train(heads, replace(run, threads=1, device=torch.device("cpu")), objective)
-    export(PlayersNetwork(trunk, heads), SEMITONES * CHANNELS, out)
+    shapes = tuple((CLIPS_ON_GPU if run.on_gpu else CLIPS_ON_CPU, FRAMES, width) for width in widths)
+    train(network, run, Objective(venue.example, shapes, partial(losses, network), validate, weight_decay=0.03))
+    venue.line_share = LINE_SHARE
+    feed = batches(venue.example, shapes, TIMBRE_SEED, run.threads, run.on_gpu)
+    fit_timbres(network, *heard_cells(network, feed, TIMBRE_CLIPS // shapes[0][0]))
+    save_with_weights(network, SEMITONES * CHANNELS, out)

@@ -14,7 +14,7 @@ from scipy.signal import resample_poly
 
 from ...players.material import DRUMS
 from .. import instruments
-from ..instruments import SOUND_FONTS, Recorded, Source, sound_font
+from ..instruments import NOTE, SOUND_FONTS, Recorded, Source, loose, sound_font
 
 FLUID, MUSESCORE, TIM = SOUND_FONTS
 RANGES = (
@@ -52,6 +52,23 @@ NAMED = {
     "bass clarinet": 71,
     "flute": 73,
 }
+TONEJS = {
+    "harmonium": 20,
+    "guitar-acoustic": 25,
+    "guitar-electric": 27,
+    "bass-electric": 33,
+    "violin": 40,
+    "cello": 42,
+    "contrabass": 43,
+    "trumpet": 56,
+    "trombone": 57,
+    "tuba": 58,
+    "french-horn": 60,
+    "saxophone": 65,
+    "bassoon": 70,
+    "clarinet": 71,
+    "flute": 73,
+}
 ZONE_SECONDS = 3
 
 
@@ -70,8 +87,8 @@ def _web_audio_font(path: Path) -> Iterator[Recorded]:
         yield resample_poly(audio, round(stretch * 400), 400).astype(np.float32), round(pitch), 0.6
 
 
-def _trombone(source: Source) -> Iterator[Recorded]:
-    """Many of the Philharmonia's trombone notes are named an octave out: those lack the odd partials of their name."""
+def _rightly_named(source: Source) -> Iterator[Recorded]:
+    """Some trombone and trumpet notes are named an octave out: those lack the odd partials of their name."""
     for audio, pitch, dynamic in source():
         spectrum = np.abs(np.fft.rfft(audio, core.sample_rate))
         hertz = 440 * 2 ** ((pitch - 69) / 12)
@@ -87,7 +104,10 @@ def banks(root: Path) -> dict[str, Source]:
     """By a name that begins with the program."""
     known = {name: source for group in instruments.sources(root).values() for name, source in group.items()}
     found = {f"{program}-{name}": known[name] for name, program in NAMED.items()}
-    found["57-trombone"] = partial(_trombone, instruments.philharmonia(root, ["trombone"], "15")["trombone"])
+    found["57-trombone"] = partial(_rightly_named, instruments.philharmonia(root, ["trombone"], "15")["trombone"])
+    for name, program in TONEJS.items():
+        found[f"{program}-tonejs-{name}"] = loose(root / "tonejs-instruments" / name, NOTE + r"\.mp3")
+    found["56-tonejs-trumpet"] = partial(_rightly_named, found["56-tonejs-trumpet"])
     for program, (low, high) in RANGES.items():
         if program in NOT_PLAYED:
             continue
