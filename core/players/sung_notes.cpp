@@ -20,7 +20,7 @@ namespace {
 
 // Chosen on the validation singers.
 constexpr double usual_sung_threshold = 0.25;
-constexpr float voiced_threshold = 0.45F;
+constexpr float voiced_threshold = 0.55F;
 constexpr int shortest_sung = 4;      // frames
 constexpr int shortest_unmarked = 7;  // of a note without a peak
 constexpr Seconds drift_memory = 6;

@@ -44,6 +44,7 @@ void bind_players(nb::module_& module) {
         .def_rw("bands", &Venue::bands)
         .def_rw("piano_pieces", &Venue::piano_pieces)
         .def_rw("line_share", &Venue::line_share)
+        .def_rw("real_soloist_share", &Venue::real_soloist_share)
         .def_rw("takes", &Venue::takes)
         .def("add_bank",
              [](Venue& venue, int program, const Instrument& bank) { venue.banks[program].push_back(bank); })

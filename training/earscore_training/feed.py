@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -19,7 +19,7 @@ REMEMBERED = 200  # batches
 
 def batches(
     write_example: ExampleWriter, shapes: tuple[tuple[int, ...], ...], first: int, threads: int, gpu: bool
-) -> Iterator[Batch]:
+) -> Generator[Batch, None, None]:
     """A GPU can outrun the processor. While it waits it goes over recent batches again, but not more than twice."""
 
     def make(number: int) -> Batch:

@@ -85,6 +85,10 @@ public:
         for (int line = 0; line < count(lines); ++line) add(play(lines[line], programs[line]), 1);
     }
 
+    void play_real_soloists(int players) {
+        for (; players > 0; --players) play_take(pick_take(is_of_a_soloist), 1);
+    }
+
     /// A tune picked out on an instrument that could play chords.
     void play_tune(int program) {
         add(play(write_lines(std::array{PitchRange{48, 84}}, gig_.clip.length(), random_).front(), program), 1);
@@ -252,7 +256,8 @@ private:
         if (take.program == voice_program && rms(gig_.clip.audio) > 0 && random_.chance(0.5))
             sound = record(sound, random_.chance(0.6) ? synthetic_room(random_) : Sound{1}, random_);
         add(sound, loudness);
-        gig_.label_take(take, start, shift, !is_of_a_soloist(take) || random_.chance(named_soloists));
+        gig_.label_take(take, start, shift,
+                        !is_of_a_soloist(take) || venue_.real_soloist_share > 0 || random_.chance(named_soloists));
     }
 
     void play_take(const Take& take, double loudness) {
@@ -329,9 +334,15 @@ HearingExample Venue::example(std::uint64_t seed, int frames) const {
     Gig gig(frames, opening);
     TrainingClip& clip = gig.clip;
     Players players(*this, gig, random);
+    const auto is_drawn = [&](double share) { return share > 0 && random.chance(share); };
     if (gig.opening() < clip.length()) {
-        const bool is_given_over = line_share > 0 && random.chance(line_share);
-        is_given_over ? players.play_lines(random.between(1, 5)) : play_something(players, random);
+        if (is_drawn(real_soloist_share)) {
+            players.play_real_soloists(random.chance(0.4) ? 1 : random.between(2, 4));
+        } else if (is_drawn(line_share)) {
+            players.play_lines(random.between(1, 5));
+        } else {
+            play_something(players, random);
+        }
     }
     if (opening) players.fill_the_wait(*opening - random.uniform(0, 0.8));
     const Sound room = random.chance(gig.has_rhythm_section ? 0.55 : 0.3) ? Sound{1}

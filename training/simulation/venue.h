@@ -63,8 +63,9 @@ struct Venue {
     std::vector<BandPiece> piano_pieces;
     std::vector<Take> takes;
     std::vector<Sound> rooms;
-    double line_share =
-        0;  ///< of the examples, that are given over to soloists and ensembles besides their usual share
+    // Shares of the examples that are given over to these, besides their usual ones.
+    double line_share = 0;          ///< soloists and ensembles
+    double real_soloist_share = 0;  ///< recordings of soloists, alone or mixed, with their timbres named
 
     HearingExample example(std::uint64_t seed, int frames) const;
 };

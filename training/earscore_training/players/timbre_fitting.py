@@ -1,7 +1,7 @@
 """Fits the timbre's own layers afresh, once the rest of the network has learnt.
 
-The few clips of a batch hold only a few instruments, so those layers learn little while the rest does. Here the notes of
-thousands of clips are heard once, and then shuffled.
+The few clips of a batch hold only a few instruments, so those layers learn little while the rest does. Here the notes
+of thousands of clips are heard once, and then shuffled.
 """
 
 from collections.abc import Iterator

@@ -20,7 +20,8 @@ from .timbre_fitting import fit_timbres, heard_cells
 FRAMES, CLIPS_ON_CPU, CLIPS_ON_GPU = 320, 6, 24
 INVENTED_PIANOS = 4
 VALIDATION_CLIPS, VALIDATION_SEED = 64, 10**9
-TIMBRE_CLIPS, TIMBRE_SEED, LINE_SHARE = 4800, 10**7, 0.7
+TIMBRE_SEED = 10**7
+TIMBRE_MATERIAL = ((4800, 0.7, 0), (480, 0, 1))  # clips, and their shares of lines and of real soloists
 
 
 def _load_bank(path: Path) -> tuple[int, core.Instrument]:
@@ -74,7 +75,10 @@ def train_players(run: Run, pack: Path, out: Path) -> None:
 
     shapes = tuple((CLIPS_ON_GPU if run.on_gpu else CLIPS_ON_CPU, FRAMES, width) for width in widths)
     train(network, run, Objective(venue.example, shapes, partial(losses, network), validate, weight_decay=0.03))
-    venue.line_share = LINE_SHARE
-    feed = batches(venue.example, shapes, TIMBRE_SEED, run.threads, run.on_gpu)
-    fit_timbres(network, *heard_cells(network, feed, TIMBRE_CLIPS // shapes[0][0]))
+    cells = []
+    for clips, venue.line_share, venue.real_soloist_share in TIMBRE_MATERIAL:
+        feed = batches(venue.example, shapes, TIMBRE_SEED, run.threads, run.on_gpu)
+        cells.append(heard_cells(network, feed, clips // shapes[0][0]))
+        feed.close()
+    fit_timbres(network, *(torch.cat(column) for column in zip(*cells, strict=True)))
     save_with_weights(network, SEMITONES * CHANNELS, out)
