@@ -20,6 +20,7 @@ constexpr double least_piano = 0.4;
 constexpr double least_song = 0.2;
 constexpr double least_song_with_a_band = 0.08;
 constexpr double least_band = 0.5;
+constexpr double most_solo_in_a_band = 0.18;  // a guitar or a bass that keeps strict time sounds much like one
 constexpr float least_bass = 0.04F;
 
 constexpr int fewest_to_judge = 3;  // notes: a tone or two could be anything
@@ -58,7 +59,7 @@ Lineup likeliest_lineup(const PlayerEvidence& evidence) {
     const auto share = [&](Lineup lineup) { return evidence.share_of(lineup); };
     if (share(song) > least_song && share(singing) < share(song) + share(band)) return song;
     if (share(piano) > least_piano && share(ensemble) < least_song) return piano;
-    if (share(band) + share(song) > least_band && share(singing) < share(band))
+    if (share(band) + share(song) > least_band && share(singing) < share(band) && share(solo) < most_solo_in_a_band)
         return share(song) > least_song_with_a_band ? song : band;
     if (share(ensemble) > least_song && share(singing) < share(ensemble) && share(solo) < 2 * share(ensemble))
         return ensemble;

@@ -155,6 +155,17 @@ TEST(TuningUp, IsLongOpenStringsBeforeASilence) {
     EXPECT_EQ(before_a_scale({{0, 2, 69}, {2, 4, 68}, {4, 6, 69}}, 9), 0);  // a slow motto
 }
 
+TEST(Lineups, AGuitarInStrictTimeIsNoBand) {
+    const Performance heard{.notes = {{0, 1, 52}, {1, 2, 55}, {2, 3, 59}}};
+    PlayerEvidence evidence{.speech = std::vector<float>(200), .timbres = std::vector<TimbreShares>(3)};
+    for (TimbreShares& shares : evidence.timbres) shares.at(static_cast<std::size_t>(Timbre::guitar)) = 0.9F;
+    evidence.lineups.at(static_cast<std::size_t>(Lineup::solo)) = 0.3;
+    evidence.lineups.at(static_cast<std::size_t>(Lineup::band)) = 0.7;
+    const Casting casting = cast_players(heard, evidence, {}, {});
+    EXPECT_EQ(casting.lineup, Lineup::solo);
+    EXPECT_EQ(timbre_of(casting.performance.parts.at(0).program), Timbre::guitar);
+}
+
 TEST(Lineups, APianoLosesOnlyWhatWasSpoken) {
     const Performance heard{.notes = {{0.2, 0.3, 51}, {2, 3, 60}, {2, 3, 64}}};
     PlayerEvidence evidence{.speech = std::vector<float>(200), .timbres = std::vector<TimbreShares>(3)};
