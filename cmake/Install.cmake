@@ -22,7 +22,6 @@ install(DIRECTORY models DESTINATION share/doc/earscore FILES_MATCHING PATTERN "
 set(licenses share/doc/earscore/licenses)
 install(DIRECTORY licenses/ DESTINATION ${licenses})
 install(FILES "${verovio_root}/COPYING" "${verovio_root}/COPYING.LESSER" DESTINATION ${licenses}/verovio)
-install(DIRECTORY "${openvino_root}/licenses/" DESTINATION ${licenses}/openvino OPTIONAL)
 install(FILES licenses/README.md DESTINATION share/doc/earscore RENAME copyright) # where Debian looks
 
 set(CPACK_GENERATOR DEB)

@@ -14,7 +14,12 @@ list(FILTER verovio_includes EXCLUDE REGEX "win32$|\\.[a-z]+$")
 file(WRITE "${CMAKE_BINARY_DIR}/verovio-generated/git_commit.h.in" "#define GIT_COMMIT \"\"\n")
 configure_file("${CMAKE_BINARY_DIR}/verovio-generated/git_commit.h.in" verovio-generated/git_commit.h COPYONLY)
 
-add_library(verovio SHARED ${verovio_sources} ${verovio_bundled} "${verovio_root}/tools/c_wrapper.cpp")
+if(EMSCRIPTEN)
+  set(verovio_kind STATIC)
+else()
+  set(verovio_kind SHARED)
+endif()
+add_library(verovio ${verovio_kind} ${verovio_sources} ${verovio_bundled} "${verovio_root}/tools/c_wrapper.cpp")
 set_target_properties(verovio PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 40 EXPORT_COMPILE_COMMANDS OFF
                                          OUTPUT_NAME earscore-verovio)
 # Many files define a static `s_factory`; this makes the name a macro that differs from file to file.
@@ -26,7 +31,7 @@ target_include_directories(verovio SYSTEM INTERFACE "${verovio_root}/tools")
 target_compile_definitions(
   verovio PRIVATE RESOURCE_DIR="" NO_ABC_SUPPORT NO_DARMS_SUPPORT NO_EDIT_SUPPORT NO_GABC_SUPPORT NO_HUMDRUM_SUPPORT
                   NO_MXL_SUPPORT NO_PAE_SUPPORT NO_RUNTIME)
-target_compile_options(verovio PRIVATE -O1 -w -fno-semantic-interposition)
+target_compile_options(verovio PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Os,-O1> -w -fno-semantic-interposition)
 # Only the C interface is exported, so that Verovio's copy of pugixml cannot meet ours.
 target_link_options(verovio PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/verovio.map")
 

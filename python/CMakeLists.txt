@@ -1,7 +1,8 @@
 # The Python package. In the build folder it is python/earscore; in a wheel the rest of earscore lies inside it.
 include(../cmake/Nanobind.cmake)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
+# One module serves every version of Python: what depends on the version is in the package nanobind-backend.
+nanobind_add_module(_core BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS core.cpp)
 target_link_libraries(_core PRIVATE earscore internals)
 add_dependencies(_core command)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/python/earscore"

@@ -1,22 +1,13 @@
-// Requests to the earscore program. A transcription travels as text, which the page never alters.
+// Requests to the core, wherever back-end.js finds it. A transcription travels as text, which the page never alters.
 
+import { broken, readable, send } from "./back-end.js";
 import { patched } from "./difference.js";
 
-export class Unreachable extends Error {}
+export { checkSize, Unreachable } from "./back-end.js";
 
 /** @type {{text: string, digest: string}[]} The latest answers, which the program may still know by their digests. */
 let answered = [];
 const MOST_ANSWERED = 8;
-
-/**
- * Throws if earscore says that it would refuse so much. A browser that is still sending does not read a refusal.
- * @param {string} path
- * @param {Blob} body
- */
-export async function checkSize(path, body) {
-  const response = await fetch(`fits/api/${path}?bytes=${body.size}`).catch(() => undefined);
-  if (response?.status === 413) throw new Error((await response.json()).error);
-}
 
 /**
  * @param {string} path
@@ -25,13 +16,7 @@ export async function checkSize(path, body) {
  * @param {AbortSignal} [signal]
  */
 async function post(path, options, body, signal) {
-  const address = `api/${path}?${new URLSearchParams(options)}`;
-  const headers = { "Content-Type": "application/octet-stream" };
-  const response = await fetch(address, { method: "POST", headers, body, signal }).catch(async (error) => {
-    if (signal?.aborted) throw error;
-    await checkSize(path, new Blob([body]));
-    throw new Unreachable("earscore is not running. Start it again with “earscore serve”; your work is kept.");
-  });
+  const response = await send(path, options, body, signal);
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
 }
@@ -44,7 +29,7 @@ async function post(path, options, body, signal) {
  * @returns {Promise<string>}
  */
 export async function transcribe(file, title, report, signal) {
-  const response = await post("transcribe", { title }, file, signal);
+  const response = await post("transcribe", { title }, await readable(file), signal);
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk; (chunk = await reader?.read().catch(() => undefined)) && !chunk.done;) {
@@ -57,7 +42,7 @@ export async function transcribe(file, title, report, signal) {
     }
   }
   signal.throwIfAborted();
-  throw new Unreachable("earscore stopped before it had finished. Start it again with “earscore serve”.");
+  throw broken();
 }
 
 /**
@@ -139,8 +124,11 @@ export async function follow(take, block, time) {
  * @param {File[]} files
  * @param {AbortSignal} signal
  */
-const postFiles = (path, files, signal) =>
-  post(path, { files: JSON.stringify(files.map(({ name, size }) => ({ name, size }))) }, new Blob(files), signal);
+async function postFiles(path, files, signal) {
+  const blobs = await Promise.all(files.map(readable));
+  const listing = files.map(({ name }, index) => ({ name, size: blobs[index].size }));
+  return post(path, { files: JSON.stringify(listing) }, new Blob(blobs), signal);
+}
 
 /**
  * @param {File[]} files  Takes, and then the score.

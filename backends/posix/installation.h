@@ -10,7 +10,4 @@ std::filesystem::path library_folder();
 /// The folder of the models and the music font.
 std::filesystem::path data_folder();
 
-/// The user's, by the XDG convention. It may not exist, and may not be possible to make.
-std::filesystem::path cache_folder();
-
 }  // namespace earscore

@@ -1,18 +1,11 @@
 #include "posix/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
 namespace earscore {
-
-int thread_count(int wanted) {
-    cpu_set_t allowed;  // a batch system or a container may give only a few of the machine's cores
-    return wanted > 0 ? wanted : sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 void in_parallel(int tasks, int threads, const std::function<void(int task)>& work,
                  const std::function<void(double share)>& between) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "earscore/error.h"
+#include "posix/write_files.h"
 
 namespace earscore {
 namespace {
@@ -26,14 +27,5 @@ ScratchFile::~ScratchFile() { close(file_); }
 void ScratchFile::append(std::string_view bytes) const { check(write_all(file_, bytes)); }
 
 std::filesystem::path ScratchFile::path() const { return "/proc/self/fd/" + std::to_string(file_); }
-
-bool write_all(int file, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(file, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return false;
-        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
-    }
-    return true;
-}
 
 }  // namespace earscore

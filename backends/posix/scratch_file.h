@@ -22,7 +22,4 @@ private:
     int file_;
 };
 
-/// To a file descriptor. If it fails, `errno` has the cause.
-bool write_all(int file, std::string_view bytes);
-
 }  // namespace earscore

@@ -9,7 +9,6 @@
 #include <random>
 
 #include "earscore/error.h"
-#include "posix/scratch_file.h"
 
 namespace earscore {
 namespace {
@@ -94,6 +93,15 @@ void write_files(const std::vector<OutputFile>& fresh, const std::vector<OutputF
 void write_files(const std::vector<OutputFile>& files, Existing existing) {
     const std::vector<OutputFile> none;
     write_files(existing == Existing::keep ? files : none, existing == Existing::keep ? none : files);
+}
+
+bool write_all(int file, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(file, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+    }
+    return true;
 }
 
 }  // namespace earscore

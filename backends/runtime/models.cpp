@@ -6,26 +6,26 @@
 #include "melody/melody_features.h"
 #include "players/player_heads.h"
 #include "posix/installation.h"
-#include "runtime/openvino_network.h"
+#include "runtime/onnx_network.h"
 
 namespace earscore {
 
 Models::Models() : Models(data_folder() / "models") {}
 
 Models::Models(const std::filesystem::path& folder) {
-    using Precision = OpenVinoNetwork::Precision;
+    using Precision = OnnxNetwork::Precision;
     int own = 0;
     const auto network = [&](const char* name, Precision precision, int width) {
         const bool is_there = std::filesystem::exists(folder / name);
         own += is_there ? 1 : 0;
-        return std::make_shared<const OpenVinoNetwork>((is_there ? folder : data_folder() / "models") / name, precision,
-                                                       width);
+        return std::make_shared<const OnnxNetwork>((is_there ? folder : data_folder() / "models") / name, precision,
+                                                   width);
     };
     hearing_ = network("hearing.onnx", Precision::fastest, activation_width);
     players_ = network("players.onnx", Precision::fastest, player_heads::width);
-    beats_ = network("beats.onnx", Precision::exact, beat_heads::all.back().end());
-    notes_ = network("notes.onnx", Precision::exact, note_heads::all.back().end());
-    melody_ = network("melody.onnx", Precision::exact, prominences);
+    beats_ = network("beats.onnx", Precision::fine, beat_heads::all.back().end());
+    notes_ = network("notes.onnx", Precision::fine, note_heads::all.back().end());
+    melody_ = network("melody.onnx", Precision::fine, prominences);
     if (own == 0)
         throw Error("the folder " + folder.string() +
                     " holds no hearing.onnx, players.onnx, beats.onnx, notes.onnx or melody.onnx");

@@ -35,7 +35,11 @@ Transcription arrange(const Transcription& transcription, const NotationOptions&
         const Part& player = transcription.performance.parts.front();
         const bool has_own_staff = transcription.performance.parts.size() == 1 && style_of(player.program).staves == 1;
         arranged.performance.parts = {has_own_staff ? player : Part{flute_like, std::string(tune_name)}};
-        if (!has_own_staff) centre_on(middle_of_the_treble_staff, arranged);
+        if (has_own_staff) {
+            arranged.clefs = transcription.clefs;
+        } else {
+            centre_on(middle_of_the_treble_staff, arranged);
+        }
     } else if (options.arrangement == Arrangement::easy) {
         centre_on(middle_of_the_treble_staff + 2, arranged);
         if (transcription.performance.parts.size() == 1) arranged.dynamics = transcription.dynamics;

@@ -60,7 +60,7 @@ std::vector<Hold> holds_of(const Transcription& tune, const std::vector<BarSpan>
 std::vector<int> easy_spellings(const Harmony& harmony) {
     const ChordKind& kind = *harmony.kind;
     const auto first_of = [&](std::initializer_list<int> fifths) {
-        const auto* found = std::ranges::find_if(fifths, [&](int above) { return kind.has(pitch_class_of(above)); });
+        const auto found = std::ranges::find_if(fifths, [&](int above) { return kind.has(pitch_class_of(above)); });
         return harmony.root + (found == fifths.end() ? 1 : *found);
     };
     std::vector spellings{harmony.root, first_of({4, -3, -1, 2}),

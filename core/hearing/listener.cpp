@@ -1,4 +1,3 @@
-#include <array>
 #include <deque>
 #include <future>
 #include <utility>
@@ -14,14 +13,12 @@ namespace earscore {
 namespace {
 
 constexpr int context_frames = 36;  // how far the network sees each way
-constexpr int chunk_frames = 312;
-// OpenVINO prepares its kernels anew for each length that it has not met, so there are only a few.
-constexpr std::array live_chunks{chunk_frames, 40, 5};
-constexpr int last_chunk_step = 6;
+constexpr int chunk_frames = 1000;
+constexpr int least_live_frames = 5;
 // Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
 constexpr int silence_before = 6;
 constexpr int silence_after = 4;
-constexpr int most_threads = 8;  // that one filter bank can feed; each more would only hold a copy of the network
+constexpr int most_threads = 8;  // that one filter bank can feed
 
 }  // namespace
 
@@ -64,11 +61,6 @@ struct Listener::State {
         waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
         waiting.music_levels.erase(waiting.music_levels.begin(), waiting.music_levels.begin() + spent);
         lead += frames - spent;
-        frames_started += frames;
-    }
-
-    void start_chunks(int length) {
-        while (frames_waiting() >= length + context_frames) start_chunk(length, context_frames);
     }
 
     void decode_oldest() {
@@ -96,7 +88,6 @@ struct Listener::State {
     FilterBank bank;
     Spectrogram waiting;
     int lead = silence_before;  // the first frames of `waiting`, which are only context
-    std::int64_t frames_started = 0;
     bool has_begun = false;
     NoteDecoder decoder;
     double frames_decoded = 0;
@@ -119,21 +110,20 @@ void Listener::push(std::span<const float> samples) {
         if (!std::exchange(state_->has_begun, true))
             sound.insert(sound.begin(), std::size_t{silence_before} * samples_per_frame, float{sound.front()});
         state_->bank.push(sound, state_->waiting);
-        state_->start_chunks(chunk_frames);
+        if (state_->frames_waiting() >= chunk_frames + context_frames)
+            state_->start_chunk(chunk_frames, context_frames);
     }
     if (!state_->live) return;
-    for (const int length : live_chunks) state_->start_chunks(length);
+    if (const int ready = state_->frames_waiting() - context_frames; ready >= least_live_frames)
+        state_->start_chunk(ready, context_frames);
     state_->decode_all();
 }
 
 Performance Listener::finish() {
     state_->bank.finish(state_->waiting);
     if (const int rest = state_->frames_waiting(); rest > 0) {
-        // The silence depends on the whole length alone, so that the notes do not depend on the chunks.
-        const auto beyond_a_step = static_cast<int>((state_->frames_started + rest + silence_after) % last_chunk_step);
-        const int trail = silence_after + modulo(-beyond_a_step, last_chunk_step);
-        state_->add_silence(trail);
-        state_->start_chunk(rest, trail);
+        state_->add_silence(silence_after);
+        state_->start_chunk(rest, silence_after);
     }
     state_->decode_all();
     return state_->decoder.finish();

@@ -21,12 +21,8 @@ public:
     /// Where its weights come from.
     virtual const std::filesystem::path& file() const = 0;
 
-    /// Reads and compiles the weights, unless that is done.
+    /// Reads the weights, unless that is done.
     virtual void load() const = 0;
-
-    /// Frees all but `kept` of the compiled copies that are not running, with their working memory. A run that finds
-    /// none compiles one again.
-    virtual void unload(std::size_t kept = 0) const = 0;
 };
 
 }  // namespace earscore

@@ -11,7 +11,7 @@ namespace {
 constexpr int longest_stretch = 640;
 constexpr int overlap = 96;
 constexpr int largest_batch = 6;
-// OpenVINO prepares and keeps kernels for each length, so short pieces share a few. They are padded as examples are.
+// Short pieces are padded as examples are.
 constexpr int length_step = 8;
 
 Table run_short(const Network& network, Table features) {

@@ -36,11 +36,11 @@ constexpr auto kinds = std::to_array<ChordKind>({
 /// Harte's added and omitted tones, in brackets, are not printed.
 const ChordKind* kind_named(std::string_view name) {
     const bool is_harte = name.starts_with(':');
-    const auto* kind = std::ranges::find_if(kinds, [&](const ChordKind& one) {
+    const auto kind = std::ranges::find_if(kinds, [&](const ChordKind& one) {
         return is_harte ? one.harte == name.substr(1, name.find('(') - 1)
                         : one.typed.find(" " + std::string(name) + " ") != std::string_view::npos;
     });
-    return kind == kinds.end() ? nullptr : kind;
+    return kind == kinds.end() ? nullptr : &*kind;
 }
 
 /// From a note's name, or a degree such as "b7".

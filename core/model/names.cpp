@@ -13,10 +13,10 @@ std::string to_string(Fraction fraction) {
 }
 
 Fraction fraction_named(std::string_view text) {
-    const char* const end = text.end();
+    const char* const end = text.data() + text.size();
     int numerator = 0;
     int denominator = 1;
-    auto read = std::from_chars(text.begin(), end, numerator);
+    auto read = std::from_chars(text.data(), end, numerator);
     if (read.ec == std::errc() && read.ptr != end && *read.ptr == '/')
         read = std::from_chars(read.ptr + 1, end, denominator);
     // A decimal, such as 1.5 or 0.333, stands for the nearest of the divisions that are written.
@@ -37,7 +37,7 @@ std::optional<int> take_spelling(std::string_view& text) {
     std::string_view rest = text.substr(1);
     int alteration = 0;
     for (;;) {
-        const auto* sign = std::ranges::find_if(signs, [&](const auto& one) { return rest.starts_with(one.first); });
+        const auto sign = std::ranges::find_if(signs, [&](const auto& one) { return rest.starts_with(one.first); });
         if (sign == signs.end()) break;
         rest.remove_prefix(sign->first.size());
         alteration += sign->second;

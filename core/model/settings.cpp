@@ -126,7 +126,7 @@ constexpr auto options = std::to_array<Option>({
 std::span<const Option> transcription_options() { return options; }
 
 void set_option(Settings& settings, std::string_view name, std::string_view text) {
-    const auto* option = std::ranges::find(options, name, &Option::name);
+    const auto option = std::ranges::find(options, name, &Option::name);
     if (option == options.end()) throw Error("\"" + std::string(name) + "\" is not an option");
     try {
         option->set(settings, text);

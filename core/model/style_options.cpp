@@ -60,7 +60,7 @@ std::vector<MarkKind> parse_mark_kinds(std::string_view text) {
     std::vector<MarkKind> kinds;
     for (const std::string& word : words_of(text)) {
         if (letters_of(word) == "none") continue;
-        const auto* name =
+        const auto name =
             std::ranges::find(names, singular(word) == "chord" ? "chordsymbol" : singular(word), singular);
         if (name == names.end()) refuse_option(word, fmt::format("one of {}", fmt::join(names, ", ")));
         kinds.push_back(static_cast<MarkKind>(name - names.begin()));

@@ -48,10 +48,13 @@ std::pair<int, int> between_talk(std::span<const Note> notes, const PlayerEviden
     return {first, end};
 }
 
-void drop_tuning_up(std::vector<TimbredNote>& notes) {
+/// Returns when the music then begins, if there was any.
+std::optional<Seconds> drop_tuning_up(std::vector<TimbredNote>& notes) {
     std::vector<Note> plain(notes.size());
     std::ranges::transform(notes, plain.begin(), &TimbredNote::note);
-    notes.erase(notes.begin(), notes.begin() + notes_of_tuning_up(plain));
+    const int dropped = notes_of_tuning_up(plain);
+    notes.erase(notes.begin(), notes.begin() + dropped);
+    return dropped > 0 ? std::optional(plain[dropped].onset) : std::nullopt;
 }
 
 Lineup likeliest_lineup(const PlayerEvidence& evidence) {
@@ -135,7 +138,7 @@ Casting cast_players(const Performance& heard, const PlayerEvidence& evidence, s
 
     std::vector<int> programs(instruments.begin(), instruments.end());
     Lineup lineup = likeliest_lineup(evidence);
-    if (lineup == solo || lineup == ensemble) drop_tuning_up(notes);
+    const std::optional<Seconds> tuned = lineup == solo || lineup == ensemble ? drop_tuning_up(notes) : std::nullopt;
     if (!programs.empty()) {
         const bool has_a_singer = std::ranges::count(programs, voice_program) == 1;
         if (has_a_singer) std::erase(programs, voice_program);
@@ -154,9 +157,9 @@ Casting cast_players(const Performance& heard, const PlayerEvidence& evidence, s
     }
     if (lineup == solo && programs.front() == 0) lineup = piano;
     if (lineup == piano) return {piano, played};
-    if (lineup == solo) return {solo, solo_of(notes, programs.front())};
+    if (lineup == solo) return {solo, solo_of(notes, programs.front()), tuned};
     if (lineup == song || lineup == singing) return {lineup, song_of(std::move(sung), std::move(notes), programs)};
-    return {lineup, parts_for(notes, programs)};
+    return {lineup, parts_for(notes, programs), tuned};
 }
 
 }  // namespace earscore

@@ -2,6 +2,7 @@
 
 // Decides what is playing, and makes the performance that suits it.
 
+#include <optional>
 #include <span>
 
 #include "earscore/hearing.h"
@@ -14,7 +15,8 @@ bool is_plainly_a_piano(const PlayerEvidence& excerpts);
 
 struct Casting {
     Lineup lineup = Lineup::piano;
-    Performance performance;  ///< a singer has the first part
+    Performance performance;                  ///< a singer has the first part
+    std::optional<Seconds> end_of_tuning_up;  ///< if the notes before some time were left out as that
 };
 
 /// `heard` has the hearing network's notes, for which the evidence was gathered. `instruments` are General MIDI

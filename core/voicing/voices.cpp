@@ -175,7 +175,7 @@ void clear_overlaps(std::vector<StaffChord>& chords) {
         for (StaffChord& chord : chords) {
             if (chord.claim != claim) continue;
             const auto& order = fall_backs.at(chord.voice);
-            const auto* free =
+            const auto free =
                 std::ranges::find_if(order, [&](int voice) { return voices.at(voice).has_room_for(chord); });
             chord.voice = free == order.end() ? chord.voice | 2 : *free;
             voices.at(chord.voice).take(chord);

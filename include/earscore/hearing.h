@@ -29,7 +29,7 @@ struct HearingOptions {
     Seconds shortest_note = 0;
     int threads = 0;  ///< 0 is one for each core. The notes do not depend on it.
     /// Report within `hearing_delay`. With blocks of a tenth of a second that takes ten times the work; without it,
-    /// reports come about six seconds late for each thread.
+    /// reports come about twenty seconds late for each thread.
     bool live = false;
 };
 

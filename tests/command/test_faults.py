@@ -160,16 +160,3 @@ def test_figures_that_cannot_be_printed_are_a_failure(midi):
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run([COMMAND, "evaluate", midi, midi], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, "cannot write" in done.stderr) == (1, True)
-
-
-def test_the_cache_of_compiled_networks_changes_no_result(earscore, audio, tmp_path):
-    def result(cache):
-        earscore("transcribe", audio, "-fo", "a.json", env={**os.environ, "XDG_CACHE_HOME": str(cache)})
-        return (tmp_path / "a.json").read_bytes()
-
-    first, kept = result(tmp_path), tmp_path / "earscore/notes.compiled"
-    whole, written = kept.read_bytes(), kept.stat().st_mtime_ns
-    assert (result(tmp_path), kept.stat().st_mtime_ns) == (first, written)
-    kept.write_bytes(whole[:1_000_000] + bytes(100_000) + whole[1_100_000:])
-    assert result(tmp_path) == first
-    assert result("/proc/nowhere") == first

@@ -281,7 +281,12 @@ def test_training_gives_a_model_and_resumes(earscore, ffmpeg, lessons, transcrib
         ("train", lessons, "-o", "model", "--minutes", "0.03"),
         {**os.environ, "EARSCORE_PYTHON": sys.executable},
     )
+    (tmp_path / "earlier").mkdir()
+    for name in ("hearing.pt", "hearing.onnx", "players.onnx"):
+        shutil.copy(ROOT / "models" / name, tmp_path / "earlier")
+    arguments += ("--model", "earlier")
     assert "onset_f1" in earscore(*arguments, env=environment).stdout
+    assert (tmp_path / "model/players.onnx").read_bytes() == (tmp_path / "earlier/players.onnx").read_bytes()
     assert len(transcribed(audio, "--model", "model")["notes"]) == pytest.approx(
         len(transcribed(audio)["notes"]), abs=8
     )

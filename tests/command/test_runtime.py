@@ -1,34 +1,63 @@
-"""A fault of OpenVINO's is not blamed on a model."""
+"""The networks' runtime: its kernels agree with each other and with PyTorch, and a bad model is named."""
 
+import json
 import os
-import shutil
-import subprocess
+import platform
+import random
+import sys
 
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, ROOT
 
 
-@pytest.mark.parametrize(
-    ("library", "remains"),
-    [
-        ("libopenvino_intel_cpu_plugin", None),
-        ("libopenvino_intel_cpu_plugin", b"cut"),
-        ("libopenvino_onnx_frontend", None),
-    ],
-)
-def test_a_part_of_the_runtime_that_is_missing_or_broken_is_named(midi, tmp_path, library, remains):
-    for folder in ("bin", "lib"):
-        shutil.copytree(COMMAND.parents[1] / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*-tests"))
-    (tmp_path / "share").symlink_to(COMMAND.parents[1] / "share")
-    (file,) = (tmp_path / "lib/earscore").glob(library + ".so*")
-    file.unlink()
-    if remains:
-        file.write_bytes(remains)
-    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
-    done = subprocess.run(
-        [tmp_path / "bin/earscore", "transcribe", midi], capture_output=True, text=True, env=environment
-    )
-    (line,) = done.stderr.splitlines()
-    assert done.returncode == 1
-    assert library in line
-    assert "damaged" not in line
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has several sets of instructions")
+@pytest.mark.parametrize("instructions", ["avx2", "ssse3"])
+def test_older_instructions_hear_the_same_notes(earscore, transcribed, audio, tmp_path, instructions):
+    best = transcribed(audio)["notes"]
+    earscore("transcribe", audio, "-o", "a.json", env={**os.environ, "EARSCORE_INSTRUCTIONS": instructions})
+    notes = json.loads((tmp_path / "a.json").read_text())["notes"]
+    assert sorted(note["pitch"] for note in notes) == sorted(note["pitch"] for note in best)
+    assert [note["onset"] for note in notes] == pytest.approx([note["onset"] for note in best], abs=0.003)
+
+
+def test_unknown_instructions_are_refused(earscore, midi):
+    done = earscore("transcribe", midi, status=1, env={**os.environ, "EARSCORE_INSTRUCTIONS": "mmx"})
+    assert "EARSCORE_INSTRUCTIONS must be" in done.stderr
+
+
+@pytest.mark.parametrize("network", ["beats", "hearing"])
+def test_a_model_with_a_few_wrong_bytes_works_or_is_named(earscore, ffmpeg, midi, audio, tmp_path, network):
+    ffmpeg("-i", audio, "-t", "2", "short.wav")
+    whole, draw, refusals = (ROOT / f"models/{network}.onnx").read_bytes(), random.Random(0), 0
+    (tmp_path / "model").mkdir()
+    for _ in range(12):
+        damaged = bytearray(whole)
+        for _ in range(4):
+            damaged[draw.randrange(8000)] = draw.randrange(256)  # the layers come before the weights
+        (tmp_path / f"model/{network}.onnx").write_bytes(damaged)
+        source = midi if network == "beats" else "short.wav"
+        done = earscore("transcribe", source, "--model", "model", "-fo", "a.mid", status=None)
+        assert done.returncode == 0 or f"{network}.onnx" in done.stderr
+        refusals += done.returncode
+    assert refusals > 0
+
+
+def test_the_heard_frames_are_pytorchs(earscore, ffmpeg, audio, tmp_path):
+    torch = pytest.importorskip("torch", reason="PyTorch is not installed")
+    import numpy as np
+
+    sys.path += [str(ROOT / "training"), str(COMMAND.parents[1] / "lib/earscore")]
+    core = pytest.importorskip("_examples", reason="PyTorch is not installed")
+    from earscore_training.hearing.network import HearingNetwork
+
+    ffmpeg("-i", audio, "-t", "6", "-ac", "1", "-ar", "16000", "-c:a", "pcm_f32le", "short.wav")
+    ffmpeg("-i", "short.wav", "-f", "f32le", "short.raw")
+    network = HearingNetwork().eval()
+    network.load_state_dict(torch.load(ROOT / "models/hearing.pt")["network"])
+    features, levels = core.spectrogram(np.fromfile(tmp_path / "short.raw", np.float32))
+    with torch.no_grad():
+        expected = core.decode_notes(network(torch.from_numpy(features[None]))[0].numpy(), levels).notes
+    earscore("transcribe", "short.wav", "--instrument", "piano", "-o", "a.json")
+    notes = json.loads((tmp_path / "a.json").read_text())["notes"]
+    assert sorted(note["pitch"] for note in notes) == sorted(note.pitch for note in expected)
+    assert [note["onset"] for note in notes] == pytest.approx([note.onset for note in expected], abs=0.004)

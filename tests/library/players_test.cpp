@@ -166,6 +166,16 @@ TEST(Lineups, AGuitarInStrictTimeIsNoBand) {
     EXPECT_EQ(timbre_of(casting.performance.parts.at(0).program), Timbre::guitar);
 }
 
+TEST(Lineups, TuningUpIsNotLeftOutInSilence) {
+    const Performance heard{.notes = {{0, 2, 69}, {2.5, 5, 69}, {9, 9.5, 71}, {9.5, 10, 73}, {10, 10.5, 78}}};
+    PlayerEvidence evidence{.speech = std::vector<float>(600), .timbres = std::vector<TimbreShares>(5)};
+    for (TimbreShares& shares : evidence.timbres) shares.at(static_cast<std::size_t>(Timbre::violin)) = 0.9F;
+    evidence.lineups.at(static_cast<std::size_t>(Lineup::solo)) = 1;
+    const Casting casting = cast_players(heard, evidence, {}, {});
+    EXPECT_EQ(pitches_in_part(casting.performance.notes), (std::vector{71, 73, 78}));
+    EXPECT_EQ(casting.end_of_tuning_up, 9);
+}
+
 TEST(Lineups, APianoLosesOnlyWhatWasSpoken) {
     const Performance heard{.notes = {{0.2, 0.3, 51}, {2, 3, 60}, {2, 3, 64}}};
     PlayerEvidence evidence{.speech = std::vector<float>(200), .timbres = std::vector<TimbreShares>(3)};

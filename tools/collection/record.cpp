@@ -14,7 +14,7 @@
 
 #include "earscore/error.h"
 #include "posix/folders.h"
-#include "posix/scratch_file.h"
+#include "posix/write_files.h"
 #include "text/unicode.h"
 
 namespace earscore {

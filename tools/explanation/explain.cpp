@@ -26,7 +26,7 @@ std::string to_bytes(const Explanation& explanation, Format format) {
 
 Analysis parse_analysis(std::string_view text) {
     constexpr auto names = std::to_array<std::string_view>({"robustness", "influence", "omission"});
-    const auto* found = std::ranges::find(names, text);
+    const auto found = std::ranges::find(names, text);
     if (found == names.end()) throw Error("\"" + std::string(text) + "\" is not robustness, influence or omission");
     return static_cast<Analysis>(found - names.begin());
 }

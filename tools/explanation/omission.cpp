@@ -78,7 +78,7 @@ std::string sum_up(const Json& rows, const std::string& column) {
 int column_of(Key key) { return head_of(Aspect::key).first + key.fifths - flattest_key; }
 
 int column_of(TimeSignature signature) {
-    const auto* found = std::ranges::find(known_signatures, signature);
+    const auto found = std::ranges::find(known_signatures, signature);
     return found == known_signatures.end()
                ? -1
                : head_of(Aspect::time_signature).first + static_cast<int>(found - known_signatures.begin());

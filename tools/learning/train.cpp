@@ -206,11 +206,18 @@ TrainReport train_hearing(const fs::path& data, const fs::path& out, const Train
                        figures_of(Models(first_models), first_set, set_aside, options.dataset.threads),
                        figures_of(Models(models), first_set, set_aside, options.dataset.threads)};
     std::vector<OutputFile> outputs;
-    if (teach_instruments(first_set, set_aside, first_models, models, options)) {
+    const bool is_taught = teach_instruments(first_set, set_aside, first_models, models, options);
+    if (is_taught) {
         report.before.push_back(instrument_figure(Models(first_models), first_set, set_aside, options.dataset.threads));
         report.after.push_back(instrument_figure(Models(models), first_set, set_aside, options.dataset.threads));
-        for (const char* name : {"players.pt", "players.onnx"})
-            outputs.push_back({out / name, read_file(models / name)});
+        outputs = {{out / "players.pt", read_file(models / "players.pt")},
+                   {out / "players.onnx", read_file(models / "players.onnx")}};
+    }
+    // What the user's own model had learnt of other things goes on with it.
+    for (const std::string name : {"players.pt", "players.onnx", "beats.onnx", "notes.onnx", "melody.onnx"}) {
+        if (!options.start_from.empty() && fs::exists(first_models / name) &&
+            !(is_taught && name.starts_with("players")))
+            outputs.push_back({out / name, read_file(first_models / name)});
     }
     std::string table = "figure\tbefore\tafter\n";
     for (int i = 0; i < count(report.before); ++i)

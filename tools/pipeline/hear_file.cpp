@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "hearing/one_line.h"
-#include "inference/network.h"
 #include "model/delay.h"
 #include "model/instruments.h"
 #include "numeric/indices.h"
@@ -12,8 +11,6 @@ namespace earscore {
 namespace {
 
 constexpr Seconds margin = 10;  // heard on either side of an excerpt, for the level and the last notes' ends
-// From here on, the memory is better used for the notes, and compiling the network again costs little beside hearing.
-constexpr Seconds long_recording = 240;
 constexpr float loudest_band = 1.4F;
 
 void keep(const HeardFrame& frame, Frames& frames) {
@@ -66,19 +63,16 @@ Transcription hear_file(const std::filesystem::path& path, const Models& models,
         };
     }
     Listener listener(models, hearing, observer);
-    double samples_heard = 0;
     const AudioReport report = read_span(path, options, [&](std::span<const float> samples, double share) {
         if (options.pitch_bends) follower.push(samples);
         if (overhear) overhear(samples);
         listener.push(samples);
-        samples_heard += count(samples);
         if (options.progress) options.progress(share);
     });
     if (options.remark) std::ranges::for_each(report.remarks(), options.remark);
 
     transcription.performance = listener.finish();
     transcription.tuning = listener.tuning();
-    if (samples_heard > long_recording * hearing_rate) models.hearing().unload();
     fit_to_instrument(transcription.performance, style, options.pitch_bends);
     if (options.pitch_bends) transcription.bends = follower.bends(transcription.performance.notes);
     delay(transcription.performance, start);

@@ -1,5 +1,7 @@
 #include "pipeline/hear_players.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "earscore/settings.h"
@@ -68,6 +70,10 @@ HeardPlayers hear_players(const std::filesystem::path& path, const Models& model
     delay(performance, -heard.start);
     PlayerEvidence evidence = gather_evidence(path, performance.notes, models, options);
     Casting casting = cast_players(performance, evidence, instruments, options.hearing);
+    if (casting.end_of_tuning_up && options.remark) {
+        options.remark(fmt::format("the notes before {:.0f} s sound like tuning up, and are left out",
+                                   std::floor(heard.start + *casting.end_of_tuning_up)));
+    }
     performance = std::move(casting.performance);
     delay(performance, heard.start);
     transcription.lineup = casting.lineup;

@@ -1,10 +1,8 @@
 #include "earscore/transcribe.h"
 
 #include <cmath>
-#include <future>
 
 #include "editing/complete.h"
-#include "inference/network.h"
 #include "metre/true_grid.h"
 #include "midi/midi_reader.h"
 #include "midi/midi_track.h"
@@ -17,7 +15,6 @@
 #include "pipeline/hear_players.h"
 #include "pipeline/input_kind.h"
 #include "players/ensemble.h"
-#include "posix/parallel.h"
 #include "posix/read_file.h"
 
 namespace earscore {
@@ -85,11 +82,6 @@ void apply_options(Transcription& transcription, const std::filesystem::path& pa
 Transcription transcribe(const std::filesystem::path& path, const Models& models, const TranscribeOptions& options) {
     const Input input(path);
     const InputKind kind = kind_of(input.path());
-    // Compiling a network takes as long as running it, so the last one is made ready meanwhile. If that fails, its
-    // first use fails too, and reports it.
-    const bool has_a_spare_core = kind == InputKind::midi && thread_count(options.hearing.threads) > 1;
-    [[maybe_unused]] const auto loading =
-        std::async(has_a_spare_core ? std::launch::async : std::launch::deferred, [&] { models.notes().load(); });
     if (kind != InputKind::audio && !options.instruments.empty())
         throw Error(
             "\"instruments\" says who plays in a recording; to write this for one instrument, use \"instrument\"");

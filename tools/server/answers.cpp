@@ -4,6 +4,7 @@
 
 #include "earscore/explanation.h"
 #include "json/json_writer.h"
+#include "pipeline/input_kind.h"
 #include "text/unicode.h"
 
 namespace earscore {
@@ -18,12 +19,19 @@ Json json_of(const Note& note) {
             {"confidence", to_thousandths(note.confidence)}};
 }
 
-}  // namespace
-
 Settings settings_of(const Query& query) {
     Settings settings;
     for (const auto& [name, text] : query) set_option(settings, name, text);
     check_settings(settings);
+    return settings;
+}
+
+}  // namespace
+
+Settings settings_for(const std::filesystem::path& upload, const Query& query) {
+    Settings settings = settings_of(query);
+    // The upload has no name of its own, and a transcription that is opened again keeps its title.
+    if (kind_of(upload) == InputKind::json) settings.transcribe.title.reset();
     return settings;
 }
 

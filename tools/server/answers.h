@@ -28,7 +28,7 @@ std::vector<KeyboardMessage> keyboard_messages_in(std::string_view text);
 std::vector<float> samples_in(std::string_view bytes);
 
 /// The query's names are those of `transcription_options`. Throws `Error` for any other.
-Settings settings_of(const Query& query);
+Settings settings_for(const std::filesystem::path& upload, const Query& query);
 
 /// Hears a microphone while it is recorded. There is one at a time: a new take ends the one before.
 class LiveEar {

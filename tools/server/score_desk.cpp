@@ -17,6 +17,7 @@
 #include "numeric/indices.h"
 #include "numeric/rounding.h"
 #include "pipeline/summary.h"
+#include "posix/parallel.h"
 #include "server/text_difference.h"
 
 namespace earscore {
@@ -130,7 +131,7 @@ std::string ScoreDesk::answer(std::string_view request) {
     Json view = make_edits(asked, piece, models_);
 
     const std::vector<BarSpan> spans = bars_of(piece);
-    std::future<Json> step = std::async(std::launch::async, [&] {
+    std::future<Json> step = std::async(thread_count(0) > 1 ? std::launch::async : std::launch::deferred, [&] {
         next->text = to_bare_json(piece);
         next->digest = digest_of(next->text);
         return Json{{"forward", text_difference(text, next->text)}, {"back", text_difference(next->text, text)}};

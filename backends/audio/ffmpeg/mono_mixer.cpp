@@ -1,8 +1,5 @@
 #include "audio/ffmpeg/mono_mixer.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "numeric/indices.h"
@@ -46,39 +43,14 @@ void read_channel(const AVFrame& frame, int channel, std::vector<float>& samples
 
 MonoMixer::~MonoMixer() { spare_resampler() = std::move(resampler_); }
 
-void MonoMixer::Polarity::add(std::span<const float> channel, std::span<float> sum, int rate) {
-    const auto dot = [](auto a, auto b) { return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F); };
-    const bool was_silent = power < 1e-8;
-    agreement += dot(sum, channel);
-    power += dot(sum, sum) + dot(channel, channel);
-    // Spaced microphones can seem reversed for a note or two, and a sudden turn would sound like an attack, so after
-    // the first sound the sign turns slowly.
-    if (was_silent) sign = agreement < -0.48 * power ? -1 : 1;
-    const float turn = (agreement < -0.3 * power ? -0.5F : 0.5F) / static_cast<float>(rate);
-    const float next = std::clamp(sign + turn * static_cast<float>(sum.size()), -1.0F, 1.0F);
-    const float first = std::exchange(sign, next);
-    const float step = (next - first) / static_cast<float>(sum.size());
-    for (int i = 0; i < count(sum); ++i) sum[i] += (first + step * static_cast<float>(i)) * channel[i];
-}
-
 std::span<const float> MonoMixer::mix(const AVFrame& frame) {
     if (!resampler_ || frame.sample_rate != input_rate_) resample_from(frame.sample_rate);
-    const int channels = frame.ch_layout.nb_channels;
-    polarities_.resize(channels);
-    sum_.assign(frame.nb_samples, 0);
-    for (int channel = 0; channel < channels; ++channel) {
+    for (int channel = 0; channel < frame.ch_layout.nb_channels; ++channel) {
         read_channel(frame, channel, channel_);
         clipping_.push(channel, channel_, input_rate_);
-        if (channel == 0) {
-            std::swap(sum_, channel_);
-        } else {
-            polarities_[channel].add(channel_, sum_, input_rate_);
-        }
+        sum_.add(channel, channel_, input_rate_);
     }
-    if (channels > 1) {
-        for (float& sample : sum_) sample /= 2;
-    }
-    const auto* input = reinterpret_cast<const std::uint8_t*>(sum_.data());
+    const auto* input = reinterpret_cast<const std::uint8_t*>(sum_.finish().data());
     return resampled(&input, frame.nb_samples);
 }
 

@@ -3,12 +3,13 @@
 #include <span>
 #include <vector>
 
+#include "audio/channel_sum.h"
 #include "audio/ffmpeg/clipping.h"
 #include "audio/ffmpeg/library.h"
 
 namespace earscore {
 
-/// Turns decoded frames into mono at one rate. Every channel counts alike, whichever loudspeaker it is meant for.
+/// Turns decoded frames into mono at one rate.
 class MonoMixer {
 public:
     explicit MonoMixer(int rate) : rate_(rate) {}
@@ -23,23 +24,14 @@ public:
     bool has_clipped() const { return clipping_.has_clipped(); }
 
 private:
-    /// A channel wired in reverse would cancel the others, so it is turned over.
-    struct Polarity {
-        double agreement = 0;
-        double power = 0;
-        float sign = 1;
-
-        void add(std::span<const float> channel, std::span<float> sum, int rate);
-    };
-
     void resample_from(int rate);
     std::span<const float> resampled(const std::uint8_t** input, int samples);
 
     int rate_;
     int input_rate_ = 0;
     Owned<SwrContext, swr_free> resampler_;
-    std::vector<Polarity> polarities_;
-    std::vector<float> channel_, sum_, output_;
+    ChannelSum sum_;
+    std::vector<float> channel_, output_;
     ClippingMeter clipping_;
 };
 

@@ -14,15 +14,31 @@ namespace {
 
 constexpr int em = 100 * PANGO_SCALE;
 
+/// The note in a tempo mark is text in the music font, which librsvg does not take from the SVG itself. The text font
+/// is for a system that has none.
+bool add_own_fonts() {
+    const auto text = [](const char* letters) { return reinterpret_cast<const FcChar8*>(letters); };
+    if (const std::unique_ptr<FcChar8, void (*)(FcChar8*)> settings(FcConfigFilename(nullptr), FcStrFree); !settings) {
+        FcConfig* own = FcConfigCreate();
+        FcConfigParseAndLoadFromMemory(
+            own, text(R"(<fontconfig><match><edit name="family" mode="append"><string>Liberation Serif</string></edit>
+                         </match></fontconfig>)"),
+            FcTrue);
+        FcConfigSetCurrent(own);
+    }
+    std::error_code only_the_wheel_has_them;
+    for (const auto& font : std::filesystem::directory_iterator(data_folder() / "fonts", only_the_wheel_has_them))
+        FcConfigAppFontAddFile(nullptr, text(font.path().c_str()));
+    if (FcConfigAppFontAddFile(nullptr, text((data_folder() / "verovio/Leipzig.ttf").c_str())) == FcFalse)
+        throw Error("the music font in " + data_folder().string() + " is missing or damaged");
+    return true;
+}
+
 /// Text as Pango sets it, which is how librsvg will.
 class Typesetter {
 public:
     Typesetter() {
-        // The note in a tempo mark is text in the music font, which librsvg does not take from the SVG itself.
-        static const FcBool registered = FcConfigAppFontAddFile(
-            nullptr, reinterpret_cast<const FcChar8*>((data_folder() / "verovio/Leipzig.ttf").c_str()));
-        if (registered == FcFalse)
-            throw Error("the music font in " + data_folder().string() + " is missing or damaged");
+        [[maybe_unused]] static const bool are_added = add_own_fonts();
         PangoContext* context = pango_font_map_create_context(pango_cairo_font_map_get_default());
         layout_.reset(pango_layout_new(context));
         g_object_unref(context);
@@ -69,15 +85,6 @@ std::string with_drawable_letters(const std::string& svg) {
     return drawable;
 }
 
-std::vector<std::string> broken_into_lines(const std::string& text, double ems) {
-    Typesetter typesetter;
-    std::vector<std::string> lines = typesetter.lines_of(text, ems);
-    for (int twentieths = 19; lines.size() > 1 && twentieths > 10; --twentieths) {
-        std::vector<std::string> shorter = typesetter.lines_of(text, ems * twentieths / 20);
-        if (shorter.size() > lines.size()) break;
-        lines = std::move(shorter);
-    }
-    return lines;
-}
+std::vector<std::string> filled_lines(const std::string& text, double ems) { return Typesetter().lines_of(text, ems); }
 
 }  // namespace earscore

@@ -16,6 +16,17 @@
 namespace earscore {
 namespace {
 
+/// As few lines as it takes, of about equal length.
+std::vector<std::string> broken_into_lines(const std::string& text, double ems) {
+    std::vector<std::string> lines = filled_lines(text, ems);
+    for (int twentieths = 19; lines.size() > 1 && twentieths > 10; --twentieths) {
+        std::vector<std::string> shorter = filled_lines(text, ems * twentieths / 20);
+        if (shorter.size() > lines.size()) break;
+        lines = std::move(shorter);
+    }
+    return lines;
+}
+
 constexpr int composer_size = 340;
 constexpr int composer_drop = 520;  // below the title
 

@@ -139,7 +139,7 @@ constexpr auto edit_kinds = std::to_array<EditKind>({
 Edit read_edit(const Json& json) {
     try {
         const std::string name = json.is_object() ? json.value("edit", "") : "";
-        const auto* kind = std::ranges::find(edit_kinds, name, &EditKind::name);
+        const auto kind = std::ranges::find(edit_kinds, name, &EditKind::name);
         if (kind == edit_kinds.end()) {
             std::string names;
             for (const EditKind& known : edit_kinds) names += (names.empty() ? "" : ", ") + std::string(known.name);

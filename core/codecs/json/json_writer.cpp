@@ -19,7 +19,8 @@ namespace {
 /// With a point even if it is whole, as the JSON library writes it.
 void add_decimal(double number, std::string& text) {
     std::array<char, 32> digits{};
-    const std::string_view written(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+    const std::string_view written(digits.data(),
+                                   std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
     text.append(written).append(written.find_first_of(".e") == std::string_view::npos ? ".0" : "");
 }
 

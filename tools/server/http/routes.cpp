@@ -4,16 +4,11 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "engraving/engraver.h"
-#include "pipeline/input_kind.h"
 #include "posix/installation.h"
 #include "posix/read_file.h"
 #include "posix/scratch_file.h"
-#include "server/answers.h"
-#include "server/practice_desk.h"
-#include "server/score_desk.h"
-#include "server/tidier.h"
-#include "text/numbers.h"
+#include "server/front_desk.h"
+#include "server/http/tidier.h"
 #include "text/unicode.h"
 
 namespace earscore {
@@ -28,13 +23,11 @@ constexpr std::uint64_t largest_request = 100'000'000;
 constexpr std::chrono::minutes longest_stall(10);
 constexpr std::chrono::seconds longest_wait_for_a_request(30);  // browsers connect in advance
 constexpr int most_connections = 48;
-constexpr int most_transcriptions = 4;  // at once; each takes its own copies of the networks
-// httplib compresses "application/json" with Brotli, which takes longer than making a score does.
-constexpr const char* json_type = "application/vnd.earscore+json";
+constexpr int most_transcriptions = 4;  // at once
 
 void refuse(Response& response, int status, const std::string& cause) {
     response.status = status;
-    response.set_content(Json{{"error", clean_text(cause)}}.dump(), json_type);
+    response.set_content(Json{{"error", clean_text(cause)}}.dump(), FrontDesk::json_type);
 }
 
 /// Another site's page can reach loopback through the browser, by its own name (DNS rebinding) or by a form.
@@ -104,9 +97,7 @@ void transcribe_upload(const Request& request, Response& response, const httplib
     });
     upload->append(block);
     if (!is_whole) throw Error("the upload broke off");
-    Settings settings = settings_of(request.params);
-    // The upload has no name of its own, and a transcription that is opened again keeps its title.
-    if (kind_of(upload->path()) == InputKind::json) settings.transcribe.title.reset();
+    const Settings settings = settings_for(upload->path(), request.params);
     response.set_chunked_content_provider(
         "application/x-ndjson", [upload, settings, &models](std::size_t, httplib::DataSink& sink) {
             const Turn turn;
@@ -117,54 +108,18 @@ void transcribe_upload(const Request& request, Response& response, const httplib
         });
 }
 
-void add_practice_routes(httplib::Server& server, const Models& models, LiveFollower& follower) {
-    server.Post("/api/pages", [&](const Request& request, Response& response) {
-        response.set_content(answer_pages(request.body, models), json_type);
-    });
-    server.Post("/api/review(/pdf)?", [&](const Request& request, Response& response) {
-        const Turn turn;
-        const auto format = request.matches[1].matched ? std::optional(Format::pdf) : std::nullopt;
-        response.set_content(answer_review(request.body, request.params, format, models),
-                             format ? "application/octet-stream" : json_type);
-    });
-    server.Post(R"(/api/follow/(\w{1,40}))", [&](const Request& request, Response& response) {
-        follower.begin(request.matches[1], request.body);
-        response.status = 204;
-    });
-    server.Post(R"(/api/follow/(\w{1,40})/sound)", [&](const Request& request, Response& response) {
-        response.set_content(follower.hear(request.matches[1], samples_in(request.body)), json_type);
-    });
-    server.Post(R"(/api/follow/(\w{1,40})/keys)", [&](const Request& request, Response& response) {
-        const Seconds now = to_number(request.get_param_value("now")).value_or(0);
-        response.set_content(follower.play(request.matches[1], keyboard_messages_in(request.body), now), json_type);
-    });
-}
-
-void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, ScoreDesk& desk) {
+void add_routes(httplib::Server& server, const Models& models, FrontDesk& desk) {
     server.Post("/api/transcribe", [&](const Request& request, Response& response, const httplib::ContentReader& read) {
         transcribe_upload(request, response, read, models);
     });
-    server.Post("/api/score", [&](const Request& request, Response& response) {
-        response.set_content(desk.answer(request.body), json_type);
-    });
-    server.Post("/api/engrave", [](const Request& request, Response& response) {
-        const double width = std::clamp(to_number(request.get_param_value("width")).value_or(110), 40.0, 400.0);
-        // Not as "image/svg+xml", which httplib would compress.
-        response.set_content(engrave_line(request.body, static_cast<int>(width)), "application/vnd.earscore+svg");
-    });
-    server.Post("/api/keyboard", [](const Request& request, Response& response) {
-        response.set_content(keyboard_take_as_midi(keyboard_messages_in(request.body)), "audio/midi");
-    });
-    server.Post(R"(/api/export/(\w{1,10}))", [&](const Request& request, Response& response) {
-        const Format format = parse_format(request.matches[1].str(), Outputs::formats());
-        response.body = answer_export(request.body, format, request.params, models);  // `set_content` would copy it
-        response.set_header("Content-Type", "application/octet-stream");
-    });
-    server.Post(R"(/api/explain/(\d{1,7}))", [&](const Request& request, Response& response) {
-        response.set_content(answer_explain(request.body, std::stoi(request.matches[1]), models), json_type);
-    });
-    server.Post(R"(/api/hear/(\w{1,40}))", [&](const Request& request, Response& response) {
-        response.set_content(ear.hear(request.matches[1], request.body), json_type);
+    server.Post(R"(/api/([\w/]{1,60}))", [&](const Request& request, Response& response) {
+        std::optional<Turn> turn;
+        if (request.path.starts_with("/api/review")) turn.emplace();
+        std::optional<FrontDesk::Answer> answer = desk.answer(request.matches[1], request.params, request.body);
+        if (!answer) return refuse(response, 404, "there is no such request");
+        response.status = answer->type.empty() ? 204 : 200;
+        response.body = std::move(answer->body);  // `set_content` would copy it
+        if (!answer->type.empty()) response.set_header("Content-Type", answer->type);
     });
     // A browser that is still sending does not read a refusal, so the page asks about a size apart from the upload.
     server.Get(R"(/fits(/api/[\w/]{1,60}))", [](const Request& request, Response& response) {
@@ -186,10 +141,8 @@ void add_routes(httplib::Server& server, const Models& models, LiveEar& ear, Sco
 
 extern "C" void earscore_serve(int port, const Models& models,
                                const std::function<void(const std::string& address)>& ready) {
-    LiveEar ear(models);
-    LiveFollower follower(models);
-    ScoreDesk desk(models);
-    Tidier tidier(models);
+    FrontDesk desk(models);
+    Tidier tidier;
     httplib::Server server;
     server.new_task_queue = [] { return new httplib::ThreadPool(most_connections); };
     server.set_read_timeout(longest_stall);
@@ -199,8 +152,7 @@ extern "C" void earscore_serve(int port, const Models& models,
         // Not between edits, each of which would have to ask the system for its memory again.
         if (request.path != "/api/score" && request.path != "/api/engrave") tidier.note_an_answer();
     });
-    add_routes(server, models, ear, desk);
-    add_practice_routes(server, models, follower);
+    add_routes(server, models, desk);
     server.set_pre_routing_handler(
         [&](const Request& request, Response& response) { return guard(request, response, port); });
     server.set_exception_handler([](const Request&, Response& response, const std::exception_ptr& thrown) {

@@ -51,7 +51,7 @@ class Block(nn.Module):
     def plain_forward(self, x: Tensor) -> Tensor:
         keys = torch.arange(KEYS, device=x.device)
         toeplitz = self.intervals[:, 0, keys[:, None] - keys[None, :] + KEYS - 1]
-        if torch.jit.is_tracing():  # the same sums: OpenVINO is fastest with convolutions, PyTorch with matrix products
+        if torch.jit.is_tracing():  # the same sums: earscore runs convolutions fastest, and PyTorch matrix products
             heard = functional.conv2d(x, self.squeeze[..., None, None]).relu() @ toeplitz
             mixed = x + functional.conv2d(heard, self.expand[..., None, None])
         else:

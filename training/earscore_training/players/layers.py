@@ -92,7 +92,7 @@ class KeyStep(nn.Module):
 
 
 class KeySteps(nn.Sequential):
-    """PyTorch is fastest with matrix products, and OpenVINO with convolutions."""
+    """PyTorch is fastest with matrix products, and earscore's runtime with convolutions."""
 
     def __init__(self, width: int, keys: int, dilations: tuple[int, ...]) -> None:
         super().__init__(*(KeyStep(width, keys, dilation) for dilation in dilations))

@@ -1,15 +1,13 @@
-#include "server/tidier.h"
+#include "server/http/tidier.h"
 
 #include <chrono>
 #include <utility>
 
-#include "inference/network.h"
 #include "posix/memory.h"
 
 namespace earscore {
 
-Tidier::Tidier(const Models& models)
-    : models_(models), thread_([this](const std::stop_token& stop) { tidy_when_quiet(stop); }) {}
+Tidier::Tidier() : thread_([this](const std::stop_token& stop) { tidy_when_quiet(stop); }) {}
 
 void Tidier::note_an_answer() {
     const std::scoped_lock lock(mutex_);
@@ -25,9 +23,6 @@ void Tidier::tidy_when_quiet(const std::stop_token& stop) {
         while (answered_.wait_for(lock, stop, quiet, take_news)) {
         }
         lock.unlock();
-        for (const Network* network :
-             {&models_.hearing(), &models_.beats(), &models_.notes(), &models_.melody(), &models_.players()})
-            network->unload(1);
         release_free_memory();
         lock.lock();
     }

@@ -1,0 +1,80 @@
+#pragma once
+
+// The loops that take a network's time, compiled for each set of vector instructions.
+//
+// Products are of integers, of which a processor multiplies two or four times as many at once as of floats. Each row of
+// inputs, and each output's weights, are scaled to a fixed length. No sum can exceed the product of those lengths, so
+// none overflows, and a network needs no calibration. A row's result does not depend on any other row.
+
+#include <cstdint>
+#include <span>
+
+namespace earscore::runtime {
+
+enum class Grain {
+    fine,    ///< 16 bits, summed in 32
+    coarse,  ///< 8 bits, summed in 16; for inputs that are never negative
+};
+
+/// Two neighbouring inputs, or their weights, as the grain's instruction takes them.
+using Pair = std::int32_t;
+
+/// The length that rows of the fine grain, and their weights, are scaled to.
+inline constexpr float fine_length = 32000;
+
+/// Rows of inputs times a matrix of weights: see matrix.h.
+struct Term {
+    const Pair* rows;
+    const float* row_units;
+    const Pair* weights;
+    const float* column_units;
+};
+
+/// A sum of terms of one size.
+struct Product {
+    Grain grain;
+    std::span<const Term> terms;  ///< at least one
+    int rows;
+    int pairs;  ///< in a row of inputs
+    int columns;
+    const float* bias;    ///< padded as the columns' units are
+    const float* addend;  ///< laid out as `out` is; or none
+    bool is_rectified;
+    float* out;
+};
+
+/// For each channel, every column's sum over all columns, weighted by their distance.
+struct IntervalSums {
+    const float* line;  ///< (columns, channels); the channels are a multiple of 8
+    int columns;
+    int channels;
+    /// (channels / group, 2 * columns + interval_block, group): those of distance `i - columns + 1`, and of one less.
+    const Pair* weights;
+    const float* units;  ///< of each channel's weights
+    Pair* scratch;       ///< as large as the line
+    float* out;
+};
+inline constexpr int interval_block = 8;  // columns at once; the piano's keys are a multiple of it
+constexpr int interval_group(int lanes, int channels) { return channels % lanes == 0 ? lanes : 8; }
+
+struct Kernels {
+    int lanes;  ///< floats in a vector
+    bool has_coarse_grain;
+
+    /// Scales each row of `width` values to `length` and rounds it. `units` are what 1 then stands for.
+    void (*quantise)(Grain grain, std::span<const float> values, int width, float length, Pair* rows, float* units);
+    void (*multiply)(const Product& product);
+    void (*sum_intervals)(const IntervalSums& sums);
+    /// One step of an LSTM, from its four gates in ONNX's order.
+    void (*remember)(const float* gates, std::span<float> cells, float* hidden);
+
+    // These work in place, on rows of `width` or of the gain's length.
+    void (*sigmoid)(std::span<float> values);
+    void (*softmax)(std::span<float> values, int width);
+    void (*normalise)(std::span<float> values, std::span<const float> gain, const float* bias, float epsilon);
+};
+
+/// For the best instructions that the processor has, or that the variable EARSCORE_INSTRUCTIONS allows.
+const Kernels& kernels();
+
+}  // namespace earscore::runtime

@@ -1,0 +1,112 @@
+#include "runtime/row_layers.h"
+
+#include <algorithm>
+
+#include "numeric/indices.h"
+
+namespace earscore::runtime {
+namespace {
+
+constexpr int rows_at_once = 48;
+constexpr int steps_at_once = 24;
+
+}  // namespace
+
+Linear::Linear(const Tensor& weights, const Tensor& bias, bool is_rectified)
+    : weights_(weights, Grain::fine), bias_(padded_bias(bias, weights_.outputs())), is_rectified_(is_rectified) {
+    for (int input = 0; input < inputs(); ++input) {
+        int output = 0;
+        while (output < weights_.outputs() &&
+               weights.data()[input * weights.strides[0] + output * weights.strides[1]] == 0)
+            ++output;
+        if (output == weights_.outputs()) ignored_.push_back(input);
+    }
+}
+
+void Linear::apply(const Rows& rows, int many, const float* addend, float* out) const {
+    const Term term = weights_.times(rows, 0);
+    kernels().multiply(
+        {Grain::fine, {&term, 1}, many, rows.pairs(), weights_.outputs(), bias_.data(), addend, is_rectified_, out});
+}
+
+Tensor Linear::operator()(const Tensor& input) const {
+    need(input.rank() > 0 && input.shape.back() == inputs());
+    const Tensor ordered = input.row_major();
+    Shape shape = input.shape;
+    shape.back() = weights_.outputs();
+    Tensor out(shape);
+    Rows rows(Grain::fine, rows_at_once, inputs());
+    const Tensor heeded({rows_at_once, inputs()});
+    const std::ptrdiff_t all = input.size() / inputs();
+    for (std::ptrdiff_t first = 0; first < all; first += rows_at_once) {
+        const std::ptrdiff_t many = std::min<std::ptrdiff_t>(rows_at_once, all - first);
+        std::span<const float> values = ordered.values().subspan(first * inputs(), many * inputs());
+        if (!ignored_.empty()) {
+            std::ranges::copy(values, heeded.data());
+            for (std::ptrdiff_t row = 0; row < many; ++row) {
+                for (const int ignored : ignored_) heeded.data()[row * inputs() + ignored] = 0;
+            }
+            values = heeded.values().first(values.size());
+        }
+        rows.set(0, values);
+        apply(rows, static_cast<int>(many), nullptr, out.data() + first * shape.back());
+    }
+    return out;
+}
+
+Recurrence::Recurrence(const Node& node, const Graph& graph) : hidden_(node.integer("hidden_size", 0)) {
+    const Tensor from_input = graph.constant(node.input(1));
+    const Tensor from_hidden = graph.constant(node.input(2));
+    const Tensor biases = graph.constant(node.input(3));
+    need(node.word("direction", "") == "bidirectional" && node.input(4).empty() && node.input(7).empty());
+    need(from_input.rank() == 3 && from_hidden.rank() == 3 && from_hidden.shape[2] == hidden_ && biases);
+    const int gates = 4 * hidden_;
+    for (int direction = 0; direction < 2; ++direction) {
+        const auto linear = [&](const Tensor& weights, int bias) {
+            return Linear(weights.sliced(0, direction, 1).reshaped({gates, weights.shape[2]}).transposed({1, 0}),
+                          biases.reshaped({4, gates}).sliced(0, 2 * direction + bias, 1));
+        };
+        directions_.push_back({linear(from_input, 0), linear(from_hidden, 1)});
+    }
+}
+
+Tensor Recurrence::operator()(const Inputs& in) const {
+    need(in[0].rank() == 3);
+    const int steps = in[0].shape[0];
+    const int sequences = in[0].shape[1];
+    const std::ptrdiff_t width = hidden_;
+    const Tensor out({steps, sequences, count(directions_), hidden_});
+    const Tensor gates({sequences, 4 * hidden_});
+    for (int direction = 0; direction < count(directions_); ++direction) {
+        const auto first_state = [&](int place) {
+            Tensor state({1, sequences, hidden_});
+            copy_into(state, in[place].broadcast({2, sequences, hidden_}).sliced(0, direction, 1));
+            return state;
+        };
+        const Tensor cells = first_state(6);
+        Rows hidden(Grain::fine, sequences, hidden_);
+        const Tensor last = first_state(5);
+        const auto& [from_input, from_hidden] = directions_[direction];
+        for (int done = 0; done < steps; done += steps_at_once) {
+            const int many = std::min(steps_at_once, steps - done);
+            const int first = direction == 0 ? done : steps - done - many;
+            const Tensor heard = from_input(in[0].sliced(0, first, many));
+            for (int turn = 0; turn < many; ++turn) {
+                const int step = direction == 0 ? turn : many - 1 - turn;
+                hidden.set(0, last.values());
+                from_hidden.apply(hidden, sequences, heard.data() + step * gates.size(), gates.data());
+                for (int sequence = 0; sequence < sequences; ++sequence) {
+                    float* own = last.data() + sequence * width;
+                    kernels().remember(gates.data() + sequence * width * 4,
+                                       cells.values().subspan(sequence * width, width), own);
+                    std::copy_n(
+                        own, width,
+                        out.data() + (first + step) * out.strides[0] + sequence * out.strides[1] + direction * width);
+                }
+            }
+        }
+    }
+    return out.transposed({0, 2, 1, 3});
+}
+
+}  // namespace earscore::runtime

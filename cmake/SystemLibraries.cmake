@@ -1,0 +1,10 @@
+# The libraries of a native build, which script/setup installs.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libswresample libavutil)
+pkg_check_modules(drawing REQUIRED IMPORTED_TARGET librsvg-2.0 cairo fontconfig pangocairo)
+pkg_check_modules(http REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(basics REQUIRED IMPORTED_TARGET fmt kissfft-float libzip pugixml)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+target_link_libraries(settings INTERFACE PkgConfig::basics nlohmann_json::nlohmann_json Threads::Threads)

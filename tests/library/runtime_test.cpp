@@ -1,0 +1,116 @@
+// The runtime's layers against the sums that define them, at sizes that fill no vector.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "runtime/row_layers.h"
+#include "runtime/sweep.h"
+
+namespace earscore::runtime {
+namespace {
+
+Tensor drawn(const Shape& shape, float least = -1) {
+    static std::mt19937 engine;
+    const Tensor tensor(shape);
+    for (float& value : tensor.values()) value = std::uniform_real_distribution<float>(least, 1)(engine);
+    return tensor;
+}
+
+float& element(const Tensor& tensor, const std::vector<int>& place) {
+    std::ptrdiff_t offset = 0;
+    for (int axis = 0; axis < tensor.rank(); ++axis) offset += place[axis] * tensor.strides[axis];
+    return tensor.data()[offset];
+}
+
+Tensor attribute(const std::vector<float>& values) { return {{static_cast<int>(values.size())}, values}; }
+
+TEST(Runtime, ALinearLayerOfAnySizeIsItsSums) {
+    for (const auto& [rows, inputs, outputs] : {std::array{1, 1, 1}, {7, 13, 5}, {53, 33, 70}}) {
+        const Tensor x = drawn({rows, inputs});
+        const Tensor weights = drawn({inputs, outputs});
+        const Tensor bias = drawn({outputs});
+        const Tensor y = Linear(weights, bias)(x);
+        for (int cell = 0; cell < rows * outputs; ++cell) {
+            float sum = bias.data()[cell % outputs];
+            for (int i = 0; i < inputs; ++i)
+                sum += element(x, {cell / outputs, i}) * element(weights, {i, cell % outputs});
+            EXPECT_NEAR(y.data()[cell], sum, 2e-3);
+        }
+    }
+}
+
+/// Three frames, `dilation` apart, and three columns.
+Tensor convolved(const Tensor& x, const Tensor& weights, int dilation) {
+    const Tensor y = filled(Tensor({x.shape[0], weights.shape[0], x.shape[2], x.shape[3]}), 0);
+    for (int cell = 0; cell < y.size(); ++cell) {
+        const auto along = [&](int axis) { return static_cast<int>(cell / y.strides[axis] % y.shape[axis]); };
+        for (int tap = 0; tap < 9; ++tap) {
+            const int frame = along(2) + (tap / 3 - 1) * dilation;
+            const int column = along(3) + tap % 3 - 1;
+            if (frame < 0 || frame >= x.shape[2] || column < 0 || column >= x.shape[3]) continue;
+            for (int i = 0; i < x.shape[1]; ++i)
+                y.data()[cell] +=
+                    element(x, {along(0), i, frame, column}) * element(weights, {along(1), i, tap / 3, tap % 3});
+        }
+    }
+    return y;
+}
+
+std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse) {
+    const Node node{.kind = "Conv",
+                    .inputs = {"x", "weights"},
+                    .numbers = {{"dilations", attribute({dilation, 1})},
+                                {"pads", attribute({dilation, 1, dilation, 1})},
+                                {"rectified_input", attribute({1})}}};
+    return line_layer(node, {.constants = {{"weights", weights}}}, may_be_coarse);
+}
+
+void expect_near(const Tensor& found, const Tensor& expected, float tolerance) {
+    ASSERT_EQ(found.shape, expected.shape);
+    const Tensor ordered = found.row_major();
+    for (int cell = 0; cell < expected.size(); ++cell)
+        EXPECT_NEAR(ordered.data()[cell], expected.data()[cell], tolerance);
+}
+
+TEST(Runtime, ASweepIsItsLayersOneAfterAnother) {
+    for (const int frames : {1, 3, 17}) {
+        const Tensor x = drawn({2, 3, frames, 7});
+        const Tensor first = drawn({5, 3, 3, 3});
+        const Tensor second = drawn({5, 5, 3, 3});
+        const Sweep sweep(
+            {{convolution(first, 2, false), "x", "", "y"}, {convolution(second, 4, false), "y", "y", "z"}}, {"z"});
+        const Tensor y = convolved(x, first, 2);
+        const Tensor z = convolved(y, second, 4);
+        combine(z, z, y, std::plus{});
+        expect_near(sweep(Inputs({x})).front(), z, 5e-3F);
+    }
+}
+
+TEST(Runtime, CoarseSumsDoNotOverflowWhereInputsAndWeightsAgree) {
+    const Tensor x = filled(Tensor({1, 40, 2, 5}), 1000);
+    const Tensor weights = drawn({33, 40, 3, 3}, 0.9F);
+    const Sweep sweep({{convolution(weights, 1, true), "x", "", "y"}}, {"y"});
+    expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 1), 4000);
+}
+
+TEST(Runtime, IntervalsAreAProductWithAToeplitzMatrix) {
+    constexpr int columns = 13;
+    for (const int channels : {8, 16, 24}) {
+        const Tensor x = drawn({1, channels, 1, columns});
+        const Tensor weights = drawn({2 * columns - 1, channels});
+        const Node node{.kind = "Intervals", .inputs = {"x", "weights"}};
+        const Sweep sweep({{line_layer(node, {.constants = {{"weights", weights}}}, false), "x", "", "y"}}, {"y"});
+        const Tensor y = filled(Tensor(x.shape), 0);
+        for (int cell = 0; cell < y.size(); ++cell) {
+            for (int from = 0; from < columns; ++from)
+                y.data()[cell] += element(x, {0, cell / columns, 0, from}) *
+                                  element(weights, {cell % columns - from + columns - 1, cell / columns});
+        }
+        expect_near(sweep(Inputs({x})).front(), y, 2e-3F);
+    }
+}
+
+}  // namespace
+}  // namespace earscore::runtime
