@@ -32,13 +32,15 @@ def transcription(material: Material, out: Path) -> Tasks:
     return {
         "5 min of audio to MIDI": {
             "earscore": [earscore(five, "mid")],
+            "earscore, held to AVX2": [["env", "EARSCORE_INSTRUCTIONS=avx2", *earscore(five, "mid")]],
+            "earscore, on one core": [[*earscore(five, "mid"), "--jobs", "1"]],
             "Basic Pitch": [[PEERS / "basic-pitch", out, five]],
         },
         f"{len(performances)} performances, MIDI to MusicXML": {
             "earscore": [earscore(path, "musicxml") for path in performances],
             "MuseScore 3": [["mscore3", path, "-o", out / "a.musicxml"] for path in performances],
         },
-        "20 min of audio to MIDI": {"earscore": [earscore(piano_audio(material, 1200), "mid")]},
+        "20 min of audio to JSON": {"earscore": [earscore(piano_audio(material, 1200), "json")]},
     }
 
 

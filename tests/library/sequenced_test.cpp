@@ -14,7 +14,7 @@ std::string summary_of(const Transcription& transcription) { return Outputs(tran
 /// Eight bars of a waltz in F, after a pickup of so many ticks.
 Track waltz(int pickup) {
     constexpr std::array tune{69, 72, 77, 76, 74, 70, 67, 65};
-    Track track = Track().meta(0, 0x59, {-1, 0}).note(0, pickup, 60);
+    Track track = Track().meta(0, 0x59, {'\xFF', 0}).note(0, pickup, 60);
     for (int bar = 0; bar < 8; ++bar) {
         const int start = pickup + 3 * quarter * bar;
         const bool is_dominant = bar == 3 || bar == 5 || bar == 6;
@@ -93,7 +93,7 @@ TEST(SequencedKeys, AnExcerptHasItsOwn) {
                                            .signature(0, {2, 4})
                                            .meta(0, 0x59, {1, 0})
                                            .scale(0, 0, 67)
-                                           .meta(8 * quarter, 0x59, {-3, 0})
+                                           .meta(8 * quarter, 0x59, {'\xFD', 0})
                                            .scale(8 * quarter, 0, 63)});
     for (const std::string& input : {file, to_json(transcribed(file))}) {
         const Transcription second = transcribed(input, {.from = 4});
