@@ -59,11 +59,13 @@ def _accidental(written: str) -> str:
     return written.replace("n", "").replace("x", "##")
 
 
+def _pitch(step: str, accidental: str, octave: str) -> int:
+    signs = _accidental(accidental)
+    return 12 * (int(octave) + 1) + SEMITONES[step.upper()] + signs.count("#") - signs.count("b")
+
+
 def _played_pitch(pair: re.Match[str]) -> int:
-    if pair["pitch"]:
-        return int(pair["pitch"])
-    step, signs = pair["played"][0].upper(), _accidental(pair["played"][2:])
-    return 12 * (int(pair["played_octave"]) + 1) + SEMITONES[step] + signs.count("#") - signs.count("b")
+    return int(pair["pitch"] or _pitch(pair["played"][0], pair["played"][2:], pair["played_octave"]))
 
 
 def _attribute(pair: re.Match[str], prefix: str) -> str:
@@ -72,14 +74,17 @@ def _attribute(pair: re.Match[str], prefix: str) -> str:
 
 
 def read_pairs(path: Path) -> list[Pair]:
+    """Without the few that join notes of different pitch."""
     text = path.read_text()
     metres, pairs = _Metres(text), []
     for pair in PAIR.finditer(text):
+        if (pitch := _played_pitch(pair)) != _pitch(pair["step"], pair["accidental"], pair["octave"]):
+            continue
         onset, offset = (metres.quarters(float(pair[edge])) for edge in ("onset", "offset"))
         pairs.append(
             Pair(
                 int(pair["tick"]) / TICKS_PER_SECOND,
-                _played_pitch(pair),
+                pitch,
                 pair["id"],
                 onset,
                 offset - onset,

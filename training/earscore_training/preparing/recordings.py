@@ -85,16 +85,17 @@ def _write_opus(path: Path, source: Path, bit_rate: str) -> float:
 
 
 def _write_recording(row: Row, sound: Path, pedalled: Path | None, out: Path) -> Row:
-    """Returns its row of the index."""
+    """Returns its row of the index. A piano's notes are shifted whole, and of a chorale's only the onsets."""
     name, shift = row["name"], int(row["shift_ms"]) / 1000
     if name.startswith("maps"):
-        labels, bit_rate = _piano_labels(sound), PIANO_BIT_RATE
+        labels = [label._replace(offset=label.offset + shift) for label in _piano_labels(sound)]
+        bit_rate = PIANO_BIT_RATE
     else:
         part = name.rpartition("_")[2]
         labels, bit_rate = _chorale_labels(sound, part), MIX_BIT_RATE if part == "mix" else PART_BIT_RATE
         if part == "mix":
             _write_chorale_score(sound, out / row["piece"])
-    labels = sorted(label._replace(onset=label.onset + shift, offset=label.offset + shift) for label in labels)
+    labels = sorted(label._replace(onset=label.onset + shift) for label in labels)
     lines = ((f"{onset:.3f}", f"{offset:.3f}", *rest) for onset, offset, *rest in labels)
     (out / f"{name}.notes.tsv").write_bytes(table([Label._fields, *lines]))
     if pedalled:
