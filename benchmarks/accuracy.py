@@ -21,6 +21,14 @@ INDEPENDENT = ["found", "staff", "spelling", "key", *BARS, "recounted"]
 DOUBT = ["wrong_beats_marked", "marks_right", "count_chosen", "count_offered"]
 HEARING = ["onset_f1", "offset_f1", "velocity_f1", "frame_f1", "frame_accuracy"]
 MV2H = ["mv2h_pitch", "mv2h_voice", "mv2h_metre", "mv2h_value", "mv2h_harmony", "mv2h"]
+SETS = {
+    "hearing": "recordings",
+    "asap": "asap",
+    "hinted": "asap",
+    "pop": "pop909",
+    "everyday": "everyday",
+    "chain": "asap",
+}
 
 
 @dataclass
@@ -96,8 +104,9 @@ def asap(trial: Trial) -> None:
     firsts = [name for name in trial.material.asap_firsts(trial.split) if name in by_name]
     rows = [
         row_of("earscore evaluate", [by_name[name] | {"staff": by_name[name]["hand"]} for name in firsts], INDEPENDENT),
-        row_of("The yardsticks", independent_figures(out, truth, firsts), INDEPENDENT),
     ]
+    if trial.material.allows("the independent scorer's row", "yardsticks"):
+        rows.append(row_of("The yardsticks", independent_figures(out, truth, firsts), INDEPENDENT))
     print_table(["The first performance of each piece", "files", *INDEPENDENT], rows)
     counts = {name: true_count(truth, name) for name in labelled_names(truth) if name in by_name}
     print_table(
@@ -105,8 +114,9 @@ def asap(trial: Trial) -> None:
         [["From MIDI", str(len(counts)), *mean_percentages([doubt_figures(out, truth, counts)], DOUBT)]],
     )
     print_table(MV2H, [mean_percentages(files, MV2H)])
-    scores = list(out.glob("*.musicxml"))
-    print(f"Valid MusicXML: {count_valid(scores, trial.material.shared / 'formats/schema')} of {len(scores)}\n")
+    if trial.material.allows("the check of the MusicXML", "formats/schema"):
+        scores = list(out.glob("*.musicxml"))
+        print(f"Valid MusicXML: {count_valid(scores, trial.material.shared / 'formats/schema')} of {len(scores)}\n")
 
 
 def hinted(trial: Trial) -> None:
@@ -177,7 +187,8 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only one in so many files")
     material, options = Material.from_arguments(parser)
     for name in options.only:
-        tables[name](Trial(material, options.split, options.model, options.every))
+        if material.allows(name, f"data/{SETS[name]}"):
+            tables[name](Trial(material, options.split, options.model, options.every))
 
 
 if __name__ == "__main__":

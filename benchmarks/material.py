@@ -42,7 +42,7 @@ def unpack(archive: Path, folder: Path) -> Path:
 
 @dataclass
 class Material:
-    shared: Path  # holds data/, formats/ and yardsticks/
+    shared: Path  # holds data/, and perhaps formats/ and yardsticks/
     work: Path
 
     @staticmethod
@@ -50,11 +50,17 @@ class Material:
         parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the data sets and scorers")
         parser.add_argument("--work", type=Path, default=ROOT / "build/benchmarks", help="where files are written")
         options = parser.parse_args()
-        if not (options.shared / "yardsticks").exists():
-            parser.error(f"{options.shared} does not hold the data sets: see docs/training.md")
+        if not (options.shared / "data").is_dir():
+            parser.error(f"{options.shared} does not hold the data sets: see docs/data.md")
         sys.path += [str(options.shared / "yardsticks"), str(ROOT / "training")]
         options.work.mkdir(parents=True, exist_ok=True)
         return Material(options.shared.resolve(), options.work.resolve()), options
+
+    def allows(self, table: str, *needs: str) -> bool:
+        """Whether the folder has these paths. If not, says that the table is left out."""
+        if absent := [need for need in needs if not (self.shared / need).exists()]:
+            print(f"Skipped {table}: {self.shared} has no {' or '.join(absent)}\n", flush=True)
+        return not absent
 
     def recordings(self, split: str = "test") -> list[Path]:
         """Those for validation are the part of the train split that the shipped network has not learnt from."""
@@ -70,11 +76,14 @@ class Material:
 
     def asap(self, split: str = "test") -> Path:
         """A folder of NAME.mid, NAME.beats.tsv and NAME.notes.tsv."""
-        import asap_truth
+        from references import write_asap
 
         folder, partial = self.work / f"asap-{split}", self.work / "asap.partial"
         if not folder.exists():
-            asap_truth.main(self._asap_source(split), self.shared / "data/asap/splits.tsv", split, partial)
+            partial.mkdir(exist_ok=True)
+            for row in read_rows(self.shared / "data/asap/splits.tsv"):
+                if row["split"] == split:
+                    write_asap(self._asap_source(split) / row["performance"], partial, asap_name(row["performance"]))
             partial.rename(folder)
         return folder
 
@@ -106,19 +115,14 @@ class Material:
 
     def pop(self, split: str = "test") -> Path:
         """A folder of NAME.mid, flattened to seconds, and NAME.beats.tsv."""
-        import asap_truth
+        from references import write_pop
 
         folder, partial = self.work / f"pop-{split}", self.work / "pop.partial"
         if not folder.exists():
             source = unpack(self.shared / "data/pop909/pop909.tar.xz", self.work / "pop-source") / "POP909"
             partial.mkdir(exist_ok=True)
-            for song in (
-                row["song"] for row in read_rows(self.shared / "data/pop909/splits.tsv") if row["split"] == split
-            ):
-                asap_truth.flatten(source / song / f"{song}.mid", partial / f"{song}.mid")
-                beats = map(str.split, (source / song / "beat_midi.txt").read_text().splitlines())
-                (partial / f"{song}.beats.tsv").write_text(
-                    "".join(f"{time}\t{downbeat}\n" for time, _, downbeat in beats if float(time) >= 0)
-                )
+            for row in read_rows(self.shared / "data/pop909/splits.tsv"):
+                if row["split"] == split:
+                    write_pop(source / row["song"], partial)
             partial.rename(folder)
         return folder

@@ -8,6 +8,7 @@ from pathlib import Path
 import _examples as core
 import _sources
 import numpy as np
+from beat_scores import beat_scores
 from counting import BEAT_WINDOW
 from earscore_training.pack import NO_PEDAL, OFFSET, ONSET, POSITION, VALUE, VELOCITY, Piece, load_pieces
 from earscore_training.packing.validation import KINDS, save_as_files
@@ -30,12 +31,10 @@ class Trial:
     model: Path
 
     def beat_figures(self, folder: Path) -> list[Figures]:
-        from score_beats import score_beats
-
         inputs, out = sorted(folder.glob("*.json")), self.work / "counted"
         shutil.rmtree(out, ignore_errors=True)
         transcribe(inputs, out, "json", "--model", str(self.model))
-        return [score_beats(out / path.name, path.with_suffix(".beats.tsv")) for path in inputs]
+        return [beat_scores(out / path.name, path.with_suffix(".beats.tsv")) for path in inputs]
 
 
 def validation(trial: Trial) -> None:

@@ -36,6 +36,12 @@ MIR_1K_SINGERS = {"test": ("annar", "bug", "heycat"), "validation": ("stool", "t
 SSVD_VALIDATION, RWC_HELD_OUT = 8, 10
 UNHEARD_FONT = "/usr/share/sounds/sf2/sf_GMbank.sf2"
 RWC_SECONDS = 120
+NEEDS = {
+    "songs": ("data/songs", "yardsticks"),
+    "karaoke": ("yardsticks",),
+    "beats": ("data/band-beats",),
+    "ensembles": ("data/ensembles", "yardsticks"),
+}
 
 
 @dataclass
@@ -214,7 +220,7 @@ def main() -> None:
         section.__name__: section for section in (singing, songs, karaoke, beats, chords, ensembles, solos)
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", type=Path, help="DATA/src: see docs/training.md")
+    parser.add_argument("sources", type=Path, help="DATA/src: see docs/data.md")
     parser.add_argument("--split", choices=("validation", "test"), default="test")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--model", help="a folder of networks to try")
@@ -224,7 +230,8 @@ def main() -> None:
     material, options = Material.from_arguments(parser)
     passed = [f"--{name}={value}" for name in ("model", "jobs") if (value := getattr(options, name))]
     for name in options.only:
-        sections[name](Bench(material, options.sources, options.split, passed, options.every, options.peers))
+        if material.allows(name, *NEEDS.get(name, ())):
+            sections[name](Bench(material, options.sources, options.split, passed, options.every, options.peers))
 
 
 if __name__ == "__main__":

@@ -154,6 +154,7 @@ def main() -> None:
         if name == "asap"
         else amateur_takes(material, options.every)
         for name in options.sets
+        if material.allows(name, "data/asap" if name == "asap" else "data/everyday")
     }
     for row_of, peer, columns in (tasks[name] for name in tasks if name in options.only):
         rows = []

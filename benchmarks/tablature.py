@@ -4,11 +4,16 @@ import argparse
 import json
 import shutil
 import xml.etree.ElementTree as ET
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
 from figures import print_table, transcribe
 from material import Material
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
+Pitches = NDArray[np.int64]
 
 
 def played_notes(jams: Path) -> list[tuple[float, float, int, int]]:
@@ -37,14 +42,29 @@ def written_strings(musicxml: Path) -> list[tuple[int, int]]:
     return [(pitch, string) for _, _, pitch, string in sorted(notes)]
 
 
+def paired(played: Pitches, written: Pitches) -> list[tuple[int, int]]:
+    """Indices of the same notes. Each pitch keeps its order, and its spare notes are those furthest from a partner."""
+    runs = SequenceMatcher(None, played.tolist(), written.tolist(), autojunk=False).get_matching_blocks()
+    places = np.interp(np.arange(len(written)), [run.b for run in runs], [run.a for run in runs])
+    pairs = []
+    for pitch in np.unique(played):
+        struck, shown = (np.flatnonzero(notes == pitch) for notes in (played, written))
+        rows, columns = linear_sum_assignment(np.subtract.outer(struck, places[shown]) ** 2)
+        pairs += list(zip(struck[rows].tolist(), shown[columns].tolist(), strict=True))
+    return pairs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("benchmarks/run tablature", description=__doc__)
     parser.add_argument("annotations", type=Path, help="GuitarSet's folder of JAMS files")
     parser.add_argument("--players", default="0", help="0 is for testing; choose costs on 12345")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only one in so many files")
     material, options = Material.from_arguments(parser)
-    from score_notation import align
+    pair = paired
+    if material.allows("the independent scorer's pairing of notes", "yardsticks"):
+        from score_notation import align
 
+        pair = align
     folder = material.work / "tablature"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
@@ -58,7 +78,7 @@ def main() -> None:
     right = 0
     for path, notes in takes.items():
         written = written_strings(folder / "out" / f"{path.stem}.musicxml")
-        pairs = align(np.array([note[2] for note in notes]), np.array([pitch for pitch, _ in written]))
+        pairs = pair(np.array([note[2] for note in notes]), np.array([pitch for pitch, _ in written]))
         right += sum(notes[played][3] == written[shown][1] for played, shown in pairs)
     total = sum(map(len, takes.values()))
     print_table(

@@ -62,8 +62,9 @@ def _chord_notes(symbol: str) -> list[int]:
 
 
 def jazz_solos(shared: Path, data: Path) -> Iterator[Piece]:
-    """The Weimar Jazz Database, without solos on the standards that are kept for measuring."""
-    measured = {row["piece"].lower() for row in read_table(shared / "everyday/index.tsv")}
+    """The Weimar Jazz Database, without solos on the standards that are kept for measuring, if there are any."""
+    index = shared / "everyday/index.tsv"
+    measured = {row["piece"].lower() for row in read_table(index)} if index.exists() else set()
     for path in sorted((data / "src/jazz_transformer/mcsv_melody").glob("*.csv")):
         title = re.sub("[^a-z]", "", path.stem.split("_")[1].lower())
         track = path.parents[1] / f"mcsv_beat/{path.stem}_beattrack.csv"
