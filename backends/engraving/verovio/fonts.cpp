@@ -18,8 +18,9 @@ constexpr int em = 100 * PANGO_SCALE;
 /// is for a system that has none.
 bool add_own_fonts() {
     const auto text = [](const char* letters) { return reinterpret_cast<const FcChar8*>(letters); };
-    if (const std::unique_ptr<FcChar8, void (*)(FcChar8*)> settings(FcConfigFilename(nullptr), FcStrFree); !settings) {
-        FcConfig* own = FcConfigCreate();
+    const std::unique_ptr<FcConfig, void (*)(FcConfig*)> empty(FcConfigCreate(), FcConfigDestroy);
+    if (!std::unique_ptr<FcChar8, void (*)(FcChar8*)>(FcConfigGetFilename(empty.get(), nullptr), FcStrFree)) {
+        FcConfig* own = empty.get();
         FcConfigParseAndLoadFromMemory(
             own, text(R"(<fontconfig><match><edit name="family" mode="append"><string>Liberation Serif</string></edit>
                          </match></fontconfig>)"),
