@@ -67,6 +67,6 @@ int main(int argc, char** argv) {
 #ifdef __SANITIZE_ADDRESS__
     return status;  // to the check for leaks
 #else
-    std::quick_exit(status);  // without taking the compiled networks apart
+    std::quick_exit(status);  // without taking the networks apart
 #endif
 }

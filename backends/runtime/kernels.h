@@ -6,6 +6,7 @@
 // inputs, and each output's weights, are scaled to a fixed length. No sum can exceed the product of those lengths, so
 // none overflows, and a network needs no calibration. A row's result does not depend on any other row.
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -43,6 +44,28 @@ struct Product {
     float* out;
 };
 
+/// One line's terms of a convolution over three frames, which go to three different lines. Most rectified inputs are
+/// zero, and with all three terms in hand it pays to pass over those one by one.
+struct Spread {
+    Grain grain;
+    const Pair* rows;
+    const float* row_units;
+    int row_count;
+    int pairs;            ///< in a row of inputs; at most 64
+    int columns;          ///< whole vectors of weights
+    const Pair* weights;  ///< (chunks, pairs, 3 terms, the vectors of a chunk, lanes)
+    std::array<const float*, 3> column_units;
+    const float* bias;
+    float* begun;      ///< gets the bias and the first term, once its earlier sums have gone into `out`
+    float* continued;  ///< the second is added to it
+    const float* addend;
+    bool is_rectified;
+    float* out;  ///< gets the sums of `begun`, the third term and the addend
+};
+constexpr int spread_chunk(int vectors) {
+    return vectors % 4 == 0 ? 4 : vectors % 3 == 0 ? 3 : vectors % 2 == 0 ? 2 : 1;
+}
+
 /// For each channel, every column's sum over all columns, weighted by their distance.
 struct IntervalSums {
     const float* line;  ///< (columns, channels); the channels are a multiple of 8
@@ -64,6 +87,7 @@ struct Kernels {
     /// Scales each row of `width` values to `length` and rounds it. `units` are what 1 then stands for.
     void (*quantise)(Grain grain, std::span<const float> values, int width, float length, Pair* rows, float* units);
     void (*multiply)(const Product& product);
+    void (*spread)(const Spread& line);
     void (*sum_intervals)(const IntervalSums& sums);
     /// One step of an LSTM, from its four gates in ONNX's order.
     void (*remember)(const float* gates, std::span<float> cells, float* hidden);

@@ -5,107 +5,11 @@
 #include <limits>
 #include <utility>
 
-#include "numeric/indices.h"
 #include "runtime/matrix.h"
+#include "runtime/window.h"
 
 namespace earscore::runtime {
 namespace {
-
-// Narrower layers gain little from the coarse grain, and wider ones would be left too few bits.
-constexpr int least_coarse_width = 32;
-constexpr int most_coarse_width = 96;
-constexpr int longest_reach = 4096;
-
-/// How a kernel lies along the frames or the columns.
-struct Window {
-    Window(const Node& node, int axis, int size)
-        : size(size),
-          dilation(node.integers("dilations", {1, 1})[axis]),
-          stride(node.integers("strides", {1, 1})[axis]),
-          before(node.integers("pads", {0, 0, 0, 0})[axis]),
-          after(node.integers("pads", {0, 0, 0, 0})[2 + axis]) {
-        need(std::min({size, dilation, stride}) > 0 && std::min(before, after) >= 0 &&
-             std::max({size, dilation, stride, before, after}) < longest_reach && span() < longest_reach);
-    }
-
-    int span() const { return (size - 1) * dilation + 1; }
-    int offset(int tap) const { return tap * dilation - before; }
-    int outputs_from(int inputs) const {
-        need(inputs + before + after >= span());
-        return (inputs + before + after - span()) / stride + 1;
-    }
-
-    int size, dilation, stride, before, after;
-};
-
-class Convolution final : public LineLayer {
-public:
-    Convolution(const Node& node, const Tensor& weights, const Tensor& bias, bool may_be_coarse)
-        : in_time_(node, 0, weights.shape[2]),
-          across_(node, 1, weights.shape[3]),
-          offsets_(node.integers("columns")),
-          fixed_width_(node.integer("width", 0)),
-          is_rectified_(node.numbers.contains("rectified")),
-          bias_(padded_bias(bias, weights.shape[0])) {
-        need(across_.stride == 1 && node.integer("group", 1) == 1);
-        const int outputs = weights.shape[0];
-        const int inputs = weights.shape[1];
-        if (may_be_coarse && kernels().has_coarse_grain && node.numbers.contains("rectified_input") &&
-            std::min(inputs, outputs) >= least_coarse_width && inputs <= most_coarse_width)
-            grain_ = Grain::coarse;
-        for (int tap = count(offsets_); tap < across_.size; ++tap) offsets_.push_back(across_.offset(tap));
-        need(count(offsets_) == across_.size && fixed_width_ >= 0 && fixed_width_ < longest_reach);
-        for (const int offset : offsets_) need(std::abs(offset) < longest_reach);
-        for (int frame = 0; frame < in_time_.size; ++frame) {
-            for (int column = 0; column < across_.size; ++column) {
-                const Tensor tap = weights.sliced(2, frame, 1).sliced(3, column, 1).reshaped({outputs, inputs});
-                taps_.emplace_back(tap.transposed({1, 0}), grain_);
-            }
-        }
-        stride = in_time_.stride;
-        ahead = in_time_.offset(in_time_.size - 1);
-    }
-
-    LinesShape shape_from(const LinesShape& input) const override {
-        need(input.channels == taps_.front().inputs());
-        return {in_time_.outputs_from(input.frames),
-                fixed_width_ > 0 ? fixed_width_ : across_.outputs_from(input.columns), taps_.front().outputs()};
-    }
-
-    /// It keeps the lines that it has rounded, with silent columns on both sides.
-    Maker maker(const Lines& input) const override {
-        const LinesShape shape = shape_from(input.shape);
-        const int left = std::max(0, -std::ranges::min(offsets_));
-        const int width = left + std::max(input.shape.columns, shape.columns + std::ranges::max(offsets_));
-        std::vector<Rows> rounded;
-        for (int line = 0; line < in_time_.span(); ++line) rounded.emplace_back(grain_, width, input.shape.channels);
-        return [this, input, shape, left, rounded = std::move(rounded), terms = std::vector<Term>(), next = 0](
-                   int frame, const float* addend, float* out) mutable {
-            for (; next <= std::min(frame * stride + ahead, input.shape.frames - 1); ++next)
-                rounded[next % count(rounded)].set(left, {input[next], static_cast<std::size_t>(input.length())});
-            if (!out) return;
-            terms.clear();
-            for (int tap = 0; tap < count(taps_); ++tap) {
-                const int from = frame * stride + in_time_.offset(tap / across_.size);
-                if (from >= 0 && from < input.shape.frames)
-                    terms.push_back(
-                        taps_[tap].times(rounded[from % count(rounded)], left + offsets_[tap % across_.size]));
-            }
-            need(!terms.empty());
-            kernels().multiply({grain_, terms, shape.columns, rounded.front().pairs(), shape.channels, bias_.data(),
-                                addend, is_rectified_, out});
-        };
-    }
-
-private:
-    Window in_time_, across_;
-    std::vector<int> offsets_;  // of the taps across
-    int fixed_width_;
-    bool is_rectified_;
-    std::vector<float> bias_;
-    Grain grain_ = Grain::fine;
-    std::vector<Matrix> taps_;
-};
 
 class Pooling final : public LineLayer {
 public:
@@ -200,9 +104,7 @@ std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph
         need(weights.rank() == 2);
         return std::make_shared<Intervals>(weights);
     }
-    if (node.kind != "Conv") return nullptr;
-    need(node.input(2).empty() || graph.constant(node.input(2)));
-    return std::make_shared<Convolution>(node, weights, graph.constant(node.input(2)), may_be_coarse);
+    return node.kind == "Conv" ? convolution_layer(node, graph, may_be_coarse) : nullptr;
 }
 
 }  // namespace earscore::runtime

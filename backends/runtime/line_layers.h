@@ -49,5 +49,6 @@ public:
 
 /// For a node of a simplified graph, or nothing if it is of another kind.
 std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph, bool may_be_coarse);
+std::shared_ptr<const LineLayer> convolution_layer(const Node& node, const Graph& graph, bool may_be_coarse);
 
 }  // namespace earscore::runtime

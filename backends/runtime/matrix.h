@@ -45,6 +45,8 @@ public:
 
     int inputs() const { return inputs_; }
     int outputs() const { return outputs_; }
+    /// How many outputs one vector of weights serves.
+    static int vector_columns(Grain grain) { return kernels().lanes * (grain == Grain::coarse ? 2 : 1); }
     Term times(const Rows& rows, int first_row) const;
 
 private:

@@ -13,7 +13,10 @@ namespace earscore {
 namespace {
 
 constexpr int context_frames = 36;  // how far the network sees each way
-constexpr int chunk_frames = 1000;
+// Each chunk is heard with its context, so long ones waste less. The first are short, for news and for the other cores.
+constexpr int shortest_chunk = 600;
+constexpr int longest_chunk = 2000;
+constexpr int most_frames_in_hand = 4800;  // of all threads, unless their chunks would be too short
 constexpr int least_live_frames = 5;
 // Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
 constexpr int silence_before = 6;
@@ -41,6 +44,8 @@ struct Listener::State {
 
     int frames_waiting() const { return waiting.features.rows() - lead; }
 
+    int next_chunk() const { return std::max(shortest_chunk, std::min(frames_started, most_frames_in_hand / threads)); }
+
     void add_silence(int frames) {
         waiting.features.append(Table(frames, waiting.features.width()).values());
         waiting.levels.resize(waiting.levels.size() + frames);
@@ -61,6 +66,7 @@ struct Listener::State {
         waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
         waiting.music_levels.erase(waiting.music_levels.begin(), waiting.music_levels.begin() + spent);
         lead += frames - spent;
+        frames_started = std::min(longest_chunk, frames_started + frames);
     }
 
     void decode_oldest() {
@@ -88,6 +94,7 @@ struct Listener::State {
     FilterBank bank;
     Spectrogram waiting;
     int lead = silence_before;  // the first frames of `waiting`, which are only context
+    int frames_started = 0;     // counted only up to `longest_chunk`
     bool has_begun = false;
     NoteDecoder decoder;
     double frames_decoded = 0;
@@ -110,8 +117,8 @@ void Listener::push(std::span<const float> samples) {
         if (!std::exchange(state_->has_begun, true))
             sound.insert(sound.begin(), std::size_t{silence_before} * samples_per_frame, float{sound.front()});
         state_->bank.push(sound, state_->waiting);
-        if (state_->frames_waiting() >= chunk_frames + context_frames)
-            state_->start_chunk(chunk_frames, context_frames);
+        if (state_->frames_waiting() >= state_->next_chunk() + context_frames)
+            state_->start_chunk(state_->next_chunk(), context_frames);
     }
     if (!state_->live) return;
     if (const int ready = state_->frames_waiting() - context_frames; ready >= least_live_frames)

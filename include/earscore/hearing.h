@@ -29,7 +29,7 @@ struct HearingOptions {
     Seconds shortest_note = 0;
     int threads = 0;  ///< 0 is one for each core. The notes do not depend on it.
     /// Report within `hearing_delay`. With blocks of a tenth of a second that takes ten times the work; without it,
-    /// reports come about twenty seconds late for each thread.
+    /// reports come up to forty seconds late for each thread.
     bool live = false;
 };
 
@@ -49,7 +49,7 @@ struct HearingObserver {
     std::function<void(const HeardFrame&)> frame;
 };
 
-/// Hears audio block by block. It keeps a few seconds of sound a thread, however long the recording.
+/// Hears audio block by block. It keeps under a minute of sound a thread, however long the recording.
 /// The notes do not depend on the size of the blocks or on the level, and a bang does not drown what follows.
 class Listener {
 public:

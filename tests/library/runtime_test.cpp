@@ -18,9 +18,9 @@ Tensor drawn(const Shape& shape, float least = -1) {
     return tensor;
 }
 
-float& element(const Tensor& tensor, const std::vector<int>& place) {
+float& element(const Tensor& tensor, std::initializer_list<int> place) {
     std::ptrdiff_t offset = 0;
-    for (int axis = 0; axis < tensor.rank(); ++axis) offset += place[axis] * tensor.strides[axis];
+    for (int axis = 0; axis < tensor.rank(); ++axis) offset += place.begin()[axis] * tensor.strides[axis];
     return tensor.data()[offset];
 }
 
@@ -59,10 +59,11 @@ Tensor convolved(const Tensor& x, const Tensor& weights, int dilation) {
 }
 
 std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse) {
+    const float sides = weights.shape[3] > 1 ? 1 : 0;
     const Node node{.kind = "Conv",
                     .inputs = {"x", "weights"},
                     .numbers = {{"dilations", attribute({dilation, 1})},
-                                {"pads", attribute({dilation, 1, dilation, 1})},
+                                {"pads", attribute({dilation, sides, dilation, sides})},
                                 {"rectified_input", attribute({1})}}};
     return line_layer(node, {.constants = {{"weights", weights}}}, may_be_coarse);
 }
@@ -85,6 +86,20 @@ TEST(Runtime, ASweepIsItsLayersOneAfterAnother) {
         const Tensor z = convolved(y, second, 4);
         combine(z, z, y, std::plus{});
         expect_near(sweep(Inputs({x})).front(), z, 5e-3F);
+    }
+}
+
+TEST(Runtime, PassingOverZerosChangesNoSum) {
+    for (const int channels : {48, 64}) {
+        const Tensor x = drawn({1, channels, 4, 33});
+        combine(x, x, x, [](float value, float) { return std::max(0.0F, value); });
+        filled(x.sliced(3, 2, 1), 0);
+        const Tensor weights = filled(Tensor({channels, channels, 3, 3}), 0);
+        copy_into(weights.sliced(3, 1, 1), drawn({channels, channels, 3, 1}));
+        for (const bool may_be_coarse : {false, true}) {
+            const Sweep sweep({{convolution(weights.sliced(3, 1, 1), 2, may_be_coarse), "x", "", "y"}}, {"y"});
+            expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 2), may_be_coarse ? 0.3F : 3e-3F);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 // Reaches the core in this browser, where it runs as WebAssembly. It has the same exports as ../back-end.js.
 
-import { coreModule, Core, Unreachable } from "./core-worker.js";
+import { Core, Unreachable } from "./core-worker.js";
 import { pdfOf, pngOf } from "./drawings.js";
 
 export { Unreachable };
@@ -14,7 +14,10 @@ const SIDE_REQUESTS = /^(export|explain|pages)/;
 
 const main = new Core();
 const side = new Core();
-coreModule().catch(() => undefined); // the first request says what went wrong
+// A browser optimises code only once it has run, so the core hears a little noise while the user chooses a file. If it
+// cannot be had, the first real request says why.
+const noise = Float32Array.from({ length: 32000 }, () => Math.random() - 0.5);
+send("hear/noise", {}, new Blob([noise])).catch(() => undefined);
 
 export const broken = () => new Error("earscore stopped before it had finished. It may be too long for this browser.");
 

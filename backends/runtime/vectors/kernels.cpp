@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -41,10 +42,15 @@ HWY_INLINE void store_first(Floats values, float* to, std::ptrdiff_t many) {
 HWY_INLINE float sum_of(Floats values) { return hn::GetLane(hn::SumOfLanes(floats, values)); }
 
 #include "runtime/vectors/activations-inl.h"
+// clang-format off
+#include "runtime/vectors/pairs-inl.h"
 #include "runtime/vectors/products-inl.h"
+#include "runtime/vectors/spread-inl.h"
+#include "runtime/vectors/intervals-inl.h"
+// clang-format on
 
 Kernels own_kernels() {
-    return {lanes, has_coarse_grain, quantise, multiply, sum_intervals, remember, sigmoid, softmax, normalise};
+    return {lanes, has_coarse_grain, quantise, multiply, spread, sum_intervals, remember, sigmoid, softmax, normalise};
 }
 
 }  // namespace earscore::runtime::HWY_NAMESPACE
