@@ -16,7 +16,7 @@ Fraction fraction_named(std::string_view text) {
     const char* const end = text.data() + text.size();
     int numerator = 0;
     int denominator = 1;
-    auto read = std::from_chars(text.data(), end, numerator);
+    auto read = std::from_chars(text.data(), text.data() + text.size(), numerator);
     if (read.ec == std::errc() && read.ptr != end && *read.ptr == '/')
         read = std::from_chars(read.ptr + 1, end, denominator);
     // A decimal, such as 1.5 or 0.333, stands for the nearest of the divisions that are written.

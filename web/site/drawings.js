@@ -82,7 +82,8 @@ function applyStyleSheets(page) {
 function suitToPdf(page, canDraw) {
   applyStyleSheets(page);
   for (const inner of page.querySelectorAll("svg:not([width])")) {
-    const { width, height } = /** @type {SVGSVGElement} */ (inner.parentElement?.closest("svg") ?? page).viewBox.baseVal;
+    const { width, height } = /** @type {SVGSVGElement} */ (inner.parentElement?.closest("svg") ?? page).viewBox
+      .baseVal;
     inner.setAttribute("width", String(width));
     inner.setAttribute("height", String(height));
   }
