@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "numeric/indices.h"
+#include "posix/memory.h"
 
 namespace earscore::runtime {
 namespace {
@@ -46,6 +47,7 @@ std::vector<std::ptrdiff_t> row_major_strides(const Shape& shape) {
 Tensor::Tensor(Shape sizes) : shape(std::move(sizes)), strides(row_major_strides(shape)) {
     first.reset(static_cast<float*>(operator new((size() + spare_floats) * sizeof(float), cache_line)),
                 [](float* memory) { operator delete(memory, cache_line); });
+    prefer_huge_pages(data(), size() * sizeof(float));
 }
 
 Tensor::Tensor(Shape sizes, std::span<const float> values) : Tensor(std::move(sizes)) {

@@ -74,7 +74,7 @@ void combine(const Tensor& out, const Tensor& left, const Tensor& right, auto op
     for_each_run(out, left, right, [&](const Run& run) {
         const auto [to, a, b] = run.starts;
         const std::ptrdiff_t length = run.length;
-        if (run.steps == std::array<std::ptrdiff_t, 3>{1, 1, 1}) {
+        if (run.steps[0] == 1 && run.steps[1] == 1 && run.steps[2] == 1) {
             for (std::ptrdiff_t i = 0; i < length; ++i) to[i] = operation(a[i], b[i]);
         } else {
             const auto [to_step, a_step, b_step] = run.steps;
