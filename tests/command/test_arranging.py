@@ -7,6 +7,7 @@ import struct
 import subprocess
 import xml.etree.ElementTree as ET
 
+import mido
 import pytest
 
 STEPS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
@@ -207,3 +208,13 @@ def test_every_kind_of_page_is_valid(written, midi, trio, public_files, tmp_path
 )
 def test_a_wrong_option_names_the_cause(earscore, midi, options, status, cause):
     assert cause in earscore("transcribe", midi, "-o", "a.musicxml", *options.split(), status=status).stderr
+
+
+def test_a_low_singers_lead_sheet_keeps_the_bass_clef(earscore, tmp_path):
+    song = mido.MidiFile()
+    track = song.add_track()
+    for pitch in (43, 45, 47, 48, 50, 48, 47, 45) * 2:
+        track += [mido.Message("note_on", note=pitch, velocity=70), mido.Message("note_off", note=pitch, time=480)]
+    song.save(tmp_path / "low.mid")
+    earscore("transcribe", "low.mid", "--instrument", "voice", "--arrangement", "lead-sheet", "-o", "low.musicxml")
+    assert "<sign>F</sign>" in (tmp_path / "low.musicxml").read_text()
