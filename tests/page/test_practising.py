@@ -29,7 +29,7 @@ def practise(page):
     is_idle(page)
 
 
-def test_a_take_is_followed_marked_and_kept_with_its_piece(page, score, midi):
+def follow_a_take_with_one_slip(page, score, midi):
     open_files(page, score)
     practise(page)
     page.click("#practise-keyboard")
@@ -40,6 +40,10 @@ def test_a_take_is_followed_marked_and_kept_with_its_piece(page, score, midi):
     expect(page.locator("#bar-4 .practice-cursor")).to_be_visible()
     page.click("#end-take")
     expect(page.locator("#findings button")).to_have_text(["bar 1, beat 2.5: A♯ for A"])
+
+
+def test_a_take_is_followed_marked_and_kept_with_its_piece(page, score, midi):
+    follow_a_take_with_one_slip(page, score, midi)
     page.click("#practice-pages .finding text")
     expect(page.locator("#findings.playing [aria-current=true]")).to_be_visible()
     assert downloaded(page, page.locator("#marked-pdf")).startswith(b"%PDF")

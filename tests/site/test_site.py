@@ -13,7 +13,7 @@ from page_actions import click, download, downloaded, open_files, press, reload,
 from page_fixtures import DEVICES, browser, opening, watched_tab  # noqa: F401
 from playwright.sync_api import expect
 from test_firefox import firefox, test_a_file_is_opened_corrected_played_kept_and_downloaded  # noqa: F401
-from test_practising import SEND, practise, strikes_of
+from test_practising import follow_a_take_with_one_slip
 
 
 class Host(http.server.SimpleHTTPRequestHandler):
@@ -136,16 +136,7 @@ def test_a_bad_file_and_a_cancelled_one_harm_nothing(page, midi, audio):
 
 
 def test_a_take_is_followed_and_reviewed(page, score, midi, audio):
-    open_files(page, score)
-    practise(page)
-    page.click("#practise-keyboard")
-    expect(page.locator("#end-take")).to_be_visible()
-    strikes = strikes_of(midi, 8.2)
-    strikes[5][1] += 1
-    page.evaluate(SEND, strikes)
-    expect(page.locator("#bar-4 .practice-cursor")).to_be_visible()
-    page.click("#end-take")
-    expect(page.locator("#findings button")).to_have_text(["bar 1, beat 2.5: A♯ for A"])
+    follow_a_take_with_one_slip(page, score, midi)
     assert "for A" in text_of(downloaded(page, page.locator("#marked-pdf")))
     page.set_input_files("#take-file", audio)
     expect(page.locator("#verdict")).to_contain_text("No faults")
