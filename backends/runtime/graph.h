@@ -25,6 +25,9 @@ struct Node {
     std::string word(const std::string& name, const std::string& otherwise) const;
 };
 
+inline constexpr int addend_place = 3;
+inline constexpr int mask_place = 4;
+
 struct Graph {
     std::vector<Node> nodes;  ///< each after those that it reads
     std::map<std::string, Tensor> constants;
@@ -46,6 +49,9 @@ Graph read_onnx(std::string_view bytes);
 ///   any "columns" of a given "width".
 /// - "Linear" takes {x, weights, bias}, and may be "rectified".
 /// - "Intervals" takes {x, weights}, with a weight for each channel and each distance from one column to another.
+/// - Either "Conv" or "Intervals" may take a "Mask" too. It then gives zeros, with no work, where that is 0.
+/// - "Mask" is 1 where its input is above zero, and else 0.
+/// - "LineMean" is an "AveragePool" over the whole width of a masked layer.
 void simplify(Graph& graph);
 
 }  // namespace earscore::runtime

@@ -51,7 +51,7 @@ struct Spread {
     const Pair* rows;
     const float* row_units;
     int row_count;
-    int pairs;            ///< in a row of inputs; at most 64
+    int pairs;            ///< in a row of inputs
     int columns;          ///< whole vectors of weights
     const Pair* weights;  ///< (chunks, pairs, 3 terms, the vectors of a chunk, lanes)
     std::array<const float*, 3> column_units;
@@ -62,13 +62,14 @@ struct Spread {
     bool is_rectified;
     float* out;  ///< gets the sums of `begun`, the third term and the addend
 };
+inline constexpr int most_spread_pairs = 64;
 constexpr int spread_chunk(int vectors) {
     return vectors % 4 == 0 ? 4 : vectors % 3 == 0 ? 3 : vectors % 2 == 0 ? 2 : 1;
 }
 
 /// For each channel, every column's sum over all columns, weighted by their distance.
 struct IntervalSums {
-    const float* line;  ///< (columns, channels); the channels are a multiple of 8
+    const float* line;  ///< (columns, channels); the channels are a multiple of `interval_channel_step`
     int columns;
     int channels;
     /// (channels / group, 2 * columns + interval_block, group): those of distance `i - columns + 1`, and of one less.
@@ -77,8 +78,18 @@ struct IntervalSums {
     Pair* scratch;       ///< as large as the line
     float* out;
 };
+inline constexpr int interval_channel_step = 8;
 inline constexpr int interval_block = 8;  // columns at once; the piano's keys are a multiple of it
-constexpr int interval_group(int lanes, int channels) { return channels % lanes == 0 ? lanes : 8; }
+constexpr int interval_group(int lanes, int channels) { return channels % lanes == 0 ? lanes : interval_channel_step; }
+
+/// The same for a packed line, whose other columns are zeros.
+struct CellIntervalSums {
+    const float* line;
+    std::span<const int> columns;
+    int channels;
+    const float* weights;  ///< those of distance 0, in (distances, channels)
+    float* out;
+};
 
 struct Kernels {
     int lanes;  ///< floats in a vector
@@ -89,8 +100,9 @@ struct Kernels {
     void (*multiply)(const Product& product);
     void (*spread)(const Spread& line);
     void (*sum_intervals)(const IntervalSums& sums);
-    /// One step of an LSTM, from its four gates in ONNX's order.
-    void (*remember)(const float* gates, std::span<float> cells, float* hidden);
+    void (*sum_cell_intervals)(const CellIntervalSums& sums);
+    /// One step of an LSTM, from its four gates in ONNX's order, which it overwrites.
+    void (*remember)(float* gates, std::span<float> cells, float* hidden);
 
     // These work in place, on rows of `width` or of the gain's length.
     void (*sigmoid)(std::span<float> values);

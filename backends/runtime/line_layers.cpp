@@ -5,8 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/matrix.h"
-#include "runtime/window.h"
+#include "runtime/convolution.h"
 
 namespace earscore::runtime {
 namespace {
@@ -38,10 +37,12 @@ public:
                 const int from = frame * stride + in_time_.offset(tap / across_.size);
                 if (from < 0 || from >= input.shape.frames) continue;
                 const float* first = input[from] + across_.offset(tap % across_.size) * channels;
-                for (int column = 0; column < shape.columns; ++column) {
+                const int runs = across_.stride == 1 ? 1 : shape.columns;
+                const std::ptrdiff_t run = shape.columns / runs * channels;
+                for (int column = 0; column < runs; ++column) {
                     const float* values = first + column * channels * across_.stride;
                     float* pooled = out + column * channels;
-                    for (int i = 0; i < channels; ++i)
+                    for (int i = 0; i < run; ++i)
                         pooled[i] = is_mean_ ? pooled[i] + share * values[i] : std::max(pooled[i], values[i]);
                 }
             }
@@ -51,6 +52,47 @@ public:
 private:
     Window in_time_, across_;
     bool is_mean_;
+};
+
+/// A mean over each whole line.
+class LineMean final : public LineLayer {
+public:
+    explicit LineMean(int columns) : columns_(columns) { takes_packed_lines = true; }
+
+    LinesShape shape_from(const LinesShape& input) const override {
+        need(input.columns == columns_);
+        return {input.frames, 1, input.channels};
+    }
+
+    Maker maker(const Lines& input) const override {
+        return [input, share = 1 / static_cast<float>(columns_)](int frame, const float*, float* out) {
+            if (!out) return;
+            const std::span<float> means(out, input.shape.channels);
+            std::ranges::fill(means, 0);
+            for (auto rows = input.values(frame); !rows.empty(); rows = rows.subspan(means.size())) {
+                for (std::size_t i = 0; i < means.size(); ++i) means[i] += share * rows[i];
+            }
+        };
+    }
+
+private:
+    int columns_;
+};
+
+/// 1 where its one channel is above zero, and else 0.
+class Mask final : public LineLayer {
+public:
+    LinesShape shape_from(const LinesShape& input) const override {
+        need(input.channels == 1);
+        return input;
+    }
+
+    Maker maker(const Lines& input) const override {
+        return [input](int frame, const float*, float* out) {
+            if (out)
+                std::ranges::transform(input.values(frame), out, [](float value) { return value > 0 ? 1.F : 0.F; });
+        };
+    }
 };
 
 class Intervals final : public LineLayer {
@@ -95,16 +137,50 @@ private:
     std::vector<float> units_;
 };
 
+class CellIntervals final : public LineLayer {
+public:
+    /// From (distances, channels).
+    explicit CellIntervals(const Tensor& weights) : weights_(weights) { takes_packed_lines = true; }
+
+    LinesShape shape_from(const LinesShape& input) const override {
+        need(weights_.shape == Shape{2 * input.columns - 1, input.channels});
+        return input;
+    }
+
+    Maker maker(const Lines& input) const override {
+        need(input.is_packed);
+        const float* unisons = weights_.sliced(0, input.shape.columns - 1, 1).data();
+        return [input, unisons](int frame, const float*, float* out) {
+            if (!out) return;
+            kernels().sum_cell_intervals(
+                {input[frame], input.cells->columns(frame), input.shape.channels, unisons, out});
+        };
+    }
+
+private:
+    Tensor weights_;
+};
+
 }  // namespace
 
 std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph, bool may_be_coarse) {
-    if (node.kind == "AveragePool" || node.kind == "MaxPool") return std::make_shared<Pooling>(node);
-    const Tensor weights = graph.constant(node.input(1));
+    const bool has_mask = !node.input(mask_place).empty();
+    if (node.kind == "Conv") {
+        if (has_mask) return std::make_shared<CellConvolution>(node, graph, may_be_coarse);
+        if (SpreadConvolution::suits(node, graph))
+            return std::make_shared<SpreadConvolution>(node, graph, may_be_coarse);
+        return std::make_shared<DenseConvolution>(node, graph, may_be_coarse);
+    }
     if (node.kind == "Intervals") {
-        need(weights.rank() == 2);
+        const Tensor weights = graph.constant(node.input(1));
+        need(weights.rank() == 2 && weights.shape[1] % interval_channel_step == 0);
+        if (has_mask) return std::make_shared<CellIntervals>(weights);
         return std::make_shared<Intervals>(weights);
     }
-    return node.kind == "Conv" ? convolution_layer(node, graph, may_be_coarse) : nullptr;
+    if (node.kind == "Mask") return std::make_shared<Mask>();
+    if (node.kind == "LineMean") return std::make_shared<LineMean>(node.integers("kernel_shape", {1, 1})[1]);
+    if (node.kind == "AveragePool" || node.kind == "MaxPool") return std::make_shared<Pooling>(node);
+    return nullptr;
 }
 
 }  // namespace earscore::runtime

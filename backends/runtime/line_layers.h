@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "runtime/cells.h"
 #include "runtime/graph.h"
 
 namespace earscore::runtime {
@@ -22,16 +23,21 @@ struct Lines {
     LinesShape shape;
     float* first = nullptr;
     int kept = 1;
+    const Cells* cells = nullptr;  ///< those that the mask lights, if the network has one
+    bool is_packed = false;
 
     std::ptrdiff_t length() const { return std::ptrdiff_t{shape.columns} * shape.channels; }
     /// Nothing, if there are no lines.
     float* operator[](int frame) const { return first ? first + frame % kept * length() : nullptr; }
+    std::span<const float> values(int frame) const {
+        return {(*this)[frame], (is_packed ? cells->columns(frame).size() : shape.columns) * shape.channels};
+    }
 };
 
 class LineLayer {
 public:
     /// Writes a frame's line. Frames come in order, and only a convolution is given an `addend`. It is also called for
-    /// at least `ahead` frames before the first, with nowhere to write.
+    /// at least `ahead` frames before the first, with nowhere to write. With a mask, `addend` and `out` are packed.
     using Maker = std::function<void(int frame, const float* addend, float* out)>;
 
     virtual ~LineLayer() = default;
@@ -45,10 +51,10 @@ public:
     int stride = 1;
     int ahead = 0;
     int needs_earlier = 0;
+    bool takes_packed_lines = false;
 };
 
 /// For a node of a simplified graph, or nothing if it is of another kind.
 std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph, bool may_be_coarse);
-std::shared_ptr<const LineLayer> convolution_layer(const Node& node, const Graph& graph, bool may_be_coarse);
 
 }  // namespace earscore::runtime

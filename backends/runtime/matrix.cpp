@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace earscore::runtime {
 namespace {
@@ -47,30 +48,28 @@ Matrix::Matrix(const Tensor& weights, Grain grain)
     const std::ptrdiff_t lanes = kernels().lanes;
     const std::ptrdiff_t pairs = (inputs_ + 1) / 2;
     std::vector<float> own(2 * pairs);
+    std::vector<Pair> packed(pairs);
     for (int column = 0; column < outputs_; ++column) {
-        float square = 1e-24F;
-        float largest = 0;
-        for (int input = 0; input < inputs_; ++input) {
-            own[input] = weights.data()[input * weights.strides[0] + column * weights.strides[1]];
-            square += own[input] * own[input];
-            largest = std::max(largest, std::abs(own[input]));
-        }
+        const float* first_weight = weights.data() + column * weights.strides[1];
+        for (std::ptrdiff_t input = 0, step = weights.strides[0]; input < inputs_; ++input)
+            own[input] = first_weight[input * step];
+        const float square = std::transform_reduce(own.begin(), own.end(), own.begin(), 1e-24F);
         need(std::isfinite(square), "its weights are not numbers");
-        const float unit = is_coarse ? std::max(std::sqrt(square) / coarse_weight_length, largest / largest_byte)
-                                     : std::sqrt(square) / fine_length;
+        float unit = std::sqrt(square) / (is_coarse ? coarse_weight_length : fine_length);
+        if (is_coarse)
+            unit = std::max({unit, std::ranges::max(own) / largest_byte, -std::ranges::min(own) / largest_byte});
         units_[column] = is_coarse ? unit * 0x1p-16F : unit;
         // A coarse lane has two columns, a vector's width apart.
         const std::ptrdiff_t vector = column / lanes / (is_coarse ? 2 : 1);
         Pair* lane = weights_.data() + vector * pairs * lanes + column % lanes;
-        const float factor = 1 / unit;
-        for (std::ptrdiff_t pair = 0; pair < pairs; ++pair) {
-            const int first = rounded(own[2 * pair] * factor);
-            const int second = rounded(own[2 * pair + 1] * factor);
-            const int bytes = (first & 0xFF) | (second & 0xFF) << 8;
-            lane[pair * lanes] |= !is_coarse                ? fine_pair(first, second)
-                                  : column / lanes % 2 == 0 ? fine_pair(bytes, 0)
-                                                            : fine_pair(0, bytes);
-        }
+        const unsigned bits = is_coarse ? 8 : 16;
+        const unsigned shift = is_coarse && column / lanes % 2 == 1 ? 16 : 0;
+        const auto field = [bits, factor = 1 / unit](float weight) {
+            return static_cast<unsigned>(rounded(weight * factor)) & ((1U << bits) - 1);
+        };
+        for (std::ptrdiff_t pair = 0; pair < pairs; ++pair)
+            packed[pair] = static_cast<Pair>((field(own[2 * pair]) | field(own[2 * pair + 1]) << bits) << shift);
+        for (std::ptrdiff_t pair = 0; pair < pairs; ++pair) lane[pair * lanes] |= packed[pair];
     }
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "numeric/indices.h"
-#include "runtime/row_layers.h"
+#include "runtime/recurrence.h"
 #include "runtime/sweep.h"
 
 namespace earscore::runtime {
@@ -55,7 +55,8 @@ Program::Program(std::string_view onnx, bool may_be_coarse) {
         const std::shared_ptr<const LineLayer> layer = line_layer(node, graph, may_be_coarse);
         if (!layer || layer->stride > 1) end_sweep(index);
         if (layer) {
-            links.push_back({layer, node.input(0), node.kind == "Conv" ? node.input(3) : "", node.outputs.front()});
+            links.push_back({layer, node.input(0), node.kind == "Conv" ? node.input(addend_place) : "",
+                             node.input(mask_place), node.outputs.front()});
         } else {
             steps_.push_back(step_for(node, graph));
         }

@@ -4,12 +4,11 @@
 #include <set>
 
 #include "numeric/indices.h"
+#include "runtime/kernels.h"
 #include "runtime/operators.h"
 
 namespace earscore::runtime {
 namespace {
-
-constexpr int interval_channel_step = 8;
 
 void fold_constants(Graph& graph) {
     std::vector<Node> left;
@@ -57,6 +56,8 @@ public:
     void add(Node node) {
         if (node.kind == "MatMul") name_the_product(node);
         if (node.kind == "Conv") begin_convolution(node);
+        if (node.kind == "Cast") name_the_mask(node);
+        if (node.kind == "AveragePool") name_the_mean(node);
         if (std::optional<Node> fused = fused_with_its_product(node)) {
             fused->outputs = node.outputs;
             node = std::move(*fused);
@@ -111,8 +112,20 @@ private:
         }
     }
 
+    void name_the_mask(Node& node) const {
+        const Node* comparison = maker_of(node.input(0), "Greater");
+        const Tensor limit = comparison ? graph_.constant(comparison->input(1)) : Tensor();
+        if (limit && limit.size() == 1 && *limit.data() == 0) node = {"Mask", {comparison->input(0)}, node.outputs};
+    }
+
+    void name_the_mean(Node& node) const {
+        const Node* before = maker_of(node.input(0), "Conv");
+        if (before && !before->input(mask_place).empty() && node.integers("kernel_shape", {1, 1})[0] == 1)
+            node.kind = "LineMean";
+    }
+
     void begin_convolution(Node& node) {
-        node.inputs.resize(4);
+        node.inputs.resize(addend_place + 1);
         need(graph_.constant(node.inputs[1]) && graph_.constant(node.inputs[1]).rank() == 4);
         read_stacked_columns(node);
         const Node* before = maker_of(node.inputs[0], "Conv");
@@ -177,7 +190,7 @@ private:
 
     std::optional<Node> with_addend(const std::string& sums, const std::string& addend) {
         const Node* product = open_product(sums);
-        if (!product || !product->inputs.back().empty()) return std::nullopt;
+        if (!product || !product->inputs.back().empty()) return std::nullopt;  // a mask, too, would come last
         const Tensor constant = graph_.constant(addend);
         const bool is_a_bias = constant && constant.shape == Shape{graph_.constant(product->inputs[1]).shape[1]};
         if (product->kind == "Linear" && !is_a_bias) return std::nullopt;
@@ -186,7 +199,17 @@ private:
         return fused;
     }
 
+    std::optional<Node> with_mask(const std::string& values, const std::string& mask) {
+        const Node* layer = maker_of(values, "Conv") ? maker_of(values, "Conv") : maker_of(values, "Intervals");
+        if (!layer || readers_[values] != 1 || !layer->input(mask_place).empty()) return std::nullopt;
+        Node fused = *layer;
+        fused.inputs.resize(mask_place);
+        fused.inputs.push_back(mask);
+        return fused;
+    }
+
     std::optional<Node> fused_with_its_product(const Node& node) {
+        if (node.kind == "Mul" && maker_of(node.input(1), "Mask")) return with_mask(node.input(0), node.input(1));
         if (node.kind == "Add") {
             std::optional<Node> fused = with_addend(node.input(1), node.input(0));
             return fused ? fused : with_addend(node.input(0), node.input(1));
@@ -194,7 +217,7 @@ private:
         const Node* product = open_product(node.input(0));
         if (!product) return std::nullopt;
         if (node.kind == "BatchNormalization" && product->kind == "Conv" && product->inputs[2].empty() &&
-            product->inputs[3].empty())
+            product->inputs.back().empty())
             return with_normalisation(*product, node);
         if (node.kind != "Relu") return std::nullopt;
         Node fused = *product;

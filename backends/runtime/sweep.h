@@ -15,6 +15,7 @@ public:
         std::shared_ptr<const LineLayer> layer;
         std::string input;
         std::string addend;  ///< may be empty
+        std::string mask;    ///< likewise; a sweep has only one, which one of its own links makes
         std::string output;
     };
 
@@ -26,10 +27,22 @@ public:
     Tensors operator()(const Inputs& in) const;
 
 private:
+    /// What a link reads and writes, for one sequence.
+    struct Stage;
+
+    void plan_link(int maker, const std::set<std::string>& wanted);
+    void run_stages(std::vector<Stage>& stages, Cells& cells) const;
+
     std::vector<Link> links_;
     std::vector<std::string> inputs_, outputs_;
-    std::vector<int> leads_;  // how many frames each link is ahead of the clock
-    std::vector<int> kept_;   // how many of its lines are still needed
+    std::string mask_;
+
+    struct Plan {
+        int lead = 0;  // how many frames the link is ahead of the clock
+        int kept = 1;  // how many of its lines are still needed
+        bool is_packed = false;
+    };
+    std::vector<Plan> plans_;
 };
 
 }  // namespace earscore::runtime

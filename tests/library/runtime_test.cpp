@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "runtime/row_layers.h"
+#include "runtime/recurrence.h"
 #include "runtime/sweep.h"
 
 namespace earscore::runtime {
@@ -58,10 +58,11 @@ Tensor convolved(const Tensor& x, const Tensor& weights, int dilation) {
     return y;
 }
 
-std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse) {
+std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse,
+                                             const std::string& mask = "") {
     const float sides = weights.shape[3] > 1 ? 1 : 0;
     const Node node{.kind = "Conv",
-                    .inputs = {"x", "weights"},
+                    .inputs = {"x", "weights", "", "", mask},
                     .numbers = {{"dilations", attribute({dilation, 1})},
                                 {"pads", attribute({dilation, sides, dilation, sides})},
                                 {"rectified_input", attribute({1})}}};
@@ -81,7 +82,8 @@ TEST(Runtime, ASweepIsItsLayersOneAfterAnother) {
         const Tensor first = drawn({5, 3, 3, 3});
         const Tensor second = drawn({5, 5, 3, 3});
         const Sweep sweep(
-            {{convolution(first, 2, false), "x", "", "y"}, {convolution(second, 4, false), "y", "y", "z"}}, {"z"});
+            {{convolution(first, 2, false), "x", "", "", "y"}, {convolution(second, 4, false), "y", "y", "", "z"}},
+            {"z"});
         const Tensor y = convolved(x, first, 2);
         const Tensor z = convolved(y, second, 4);
         combine(z, z, y, std::plus{});
@@ -97,7 +99,7 @@ TEST(Runtime, PassingOverZerosChangesNoSum) {
         const Tensor weights = filled(Tensor({channels, channels, 3, 3}), 0);
         copy_into(weights.sliced(3, 1, 1), drawn({channels, channels, 3, 1}));
         for (const bool may_be_coarse : {false, true}) {
-            const Sweep sweep({{convolution(weights.sliced(3, 1, 1), 2, may_be_coarse), "x", "", "y"}}, {"y"});
+            const Sweep sweep({{convolution(weights.sliced(3, 1, 1), 2, may_be_coarse), "x", "", "", "y"}}, {"y"});
             expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 2), may_be_coarse ? 0.3F : 3e-3F);
         }
     }
@@ -106,24 +108,77 @@ TEST(Runtime, PassingOverZerosChangesNoSum) {
 TEST(Runtime, CoarseSumsDoNotOverflowWhereInputsAndWeightsAgree) {
     const Tensor x = filled(Tensor({1, 40, 2, 5}), 1000);
     const Tensor weights = drawn({33, 40, 3, 3}, 0.9F);
-    const Sweep sweep({{convolution(weights, 1, true), "x", "", "y"}}, {"y"});
+    const Sweep sweep({{convolution(weights, 1, true), "x", "", "", "y"}}, {"y"});
     expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 1), 4000);
 }
 
+std::shared_ptr<const LineLayer> intervals(const Tensor& weights, const std::string& mask = "") {
+    return line_layer({.kind = "Intervals", .inputs = {"x", "weights", "", "", mask}},
+                      {.constants = {{"weights", weights}}}, false);
+}
+
+Tensor times_toeplitz(const Tensor& x, const Tensor& weights) {
+    const int columns = x.shape[3];
+    const Tensor y = filled(Tensor(x.shape), 0);
+    for (int cell = 0; cell < y.size(); ++cell) {
+        const auto channel = static_cast<int>(cell / y.strides[1] % y.shape[1]);
+        for (int from = 0, to = cell % columns; from < columns; ++from)
+            y.data()[cell] += x.data()[cell - to + from] * element(weights, {to - from + columns - 1, channel});
+    }
+    return y;
+}
+
 TEST(Runtime, IntervalsAreAProductWithAToeplitzMatrix) {
-    constexpr int columns = 13;
     for (const int channels : {8, 16, 24}) {
-        const Tensor x = drawn({1, channels, 1, columns});
-        const Tensor weights = drawn({2 * columns - 1, channels});
-        const Node node{.kind = "Intervals", .inputs = {"x", "weights"}};
-        const Sweep sweep({{line_layer(node, {.constants = {{"weights", weights}}}, false), "x", "", "y"}}, {"y"});
-        const Tensor y = filled(Tensor(x.shape), 0);
-        for (int cell = 0; cell < y.size(); ++cell) {
-            for (int from = 0; from < columns; ++from)
-                y.data()[cell] += element(x, {0, cell / columns, 0, from}) *
-                                  element(weights, {cell % columns - from + columns - 1, cell / columns});
-        }
-        expect_near(sweep(Inputs({x})).front(), y, 2e-3F);
+        const Tensor x = drawn({1, channels, 1, 13});
+        const Tensor weights = drawn({25, channels});
+        const Sweep sweep({{intervals(weights), "x", "", "", "y"}}, {"y"});
+        expect_near(sweep(Inputs({x})).front(), times_toeplitz(x, weights), 2e-3F);
+    }
+}
+
+TEST(Runtime, MaskedLayersGiveTheirSumsWhereTheMaskIsLitAndZerosElsewhere) {
+    const Tensor scouted = drawn({2, 1, 9, 13}, -2);
+    filled(scouted.sliced(2, 3, 1), -1);
+    filled(scouted.sliced(2, 5, 1), 1);
+    const auto masked = [&](const Tensor& values) {
+        combine(values, values, scouted.broadcast(values.shape),
+                [](float value, float logit) { return logit > 0 ? value : 0; });
+        return values;
+    };
+    const Tensor x = drawn({2, 8, 9, 13});
+    const Tensor first = drawn({8, 8, 3, 3});
+    const Tensor distances = drawn({25, 8});
+    const Tensor second = filled(Tensor({8, 8, 3, 3}), 0);
+    copy_into(second.sliced(3, 1, 1), drawn({8, 8, 3, 1}));
+    const Sweep sweep({{line_layer({.kind = "Mask"}, {}, false), "scouted", "", "", "lit"},
+                       {convolution(first, 1, false, "lit"), "x", "x", "lit", "y"},
+                       {intervals(distances, "lit"), "y", "", "lit", "heard"},
+                       {convolution(second.sliced(3, 1, 1), 2, false, "lit"), "heard", "y", "lit", "z"}},
+                      {"z"});
+    const Tensor y = convolved(x, first, 1);
+    combine(y, y, x, std::plus{});
+    const Tensor z = convolved(masked(times_toeplitz(masked(y), distances)), second, 2);
+    combine(z, z, y, std::plus{});
+    expect_near(sweep(Inputs({scouted, x})).front(), masked(z), 0.02F);
+}
+
+TEST(Runtime, StretchesOfALongSequenceJoinWhereTheMemoryIsShort) {
+    const Graph graph{
+        .constants = {{"w", drawn({2, 20, 3})}, {"r", drawn({2, 20, 5})}, {"b", filled(Tensor({2, 40}), -0.5F)}}};
+    const Recurrence layer({.kind = "LSTM",
+                            .inputs = {"x", "w", "r", "b"},
+                            .numbers = {{"hidden_size", attribute({5})}},
+                            .words = {{"direction", "bidirectional"}}},
+                           graph);
+    const Tensor zero = filled(Tensor({1}), 0);
+    const auto run = [&](const Tensor& x) { return layer(Inputs({x, {}, {}, {}, {}, zero, zero})); };
+    const Tensor x = drawn({1300, 2, 3});
+    const Tensor whole = run(x);
+    for (const auto& [first, from, to] : {std::array{0, 0, 300}, {400, 100, 300}, {900, 100, 400}}) {
+        const Tensor alone = run(x.sliced(0, first, 400).sliced(1, 1, 1));
+        expect_near(whole.sliced(0, first + from, to - from).sliced(2, 1, 1),
+                    alone.sliced(0, from, to - from).row_major(), 1e-3F);
     }
 }
 

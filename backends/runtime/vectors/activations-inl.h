@@ -23,12 +23,6 @@ HWY_INLINE Floats hyperbolic_tangent(Floats values) {
            polynomial(45, 13860.0F, 945945.0F, 16216200.0F, 34459425.0F);
 }
 
-/// The logistic function, quicker but not exact in proportion near zero.
-HWY_INLINE Floats opening_of(Floats gate) {
-    const Floats half = hn::Set(floats, 0.5F);
-    return hn::MulAdd(hyperbolic_tangent(gate * half), half, half);
-}
-
 inline void sigmoid(std::span<float> values) {
     for (std::ptrdiff_t at = 0; at < std::ssize(values); at += lanes) {
         const std::ptrdiff_t left = std::ssize(values) - at;
@@ -41,7 +35,11 @@ inline void softmax(std::span<float> values, int width) {
         for (std::size_t at = 0; at < values.size(); at += width) change(values.subspan(at, width));
     };
     for_each_row([](std::span<float> row) HWY_ATTR {
-        const float most = std::ranges::max(row);
+        Floats largest = hn::Set(floats, row.back());
+        std::size_t at = 0;
+        for (; at + lanes <= row.size(); at += lanes) largest = hn::Max(largest, hn::LoadU(floats, &row[at]));
+        float most = hn::GetLane(hn::MaxOfLanes(floats, largest));
+        for (const float value : row.subspan(at)) most = std::max(most, value);
         for (float& value : row) value -= most;
     });
     for (std::ptrdiff_t at = 0; at < std::ssize(values); at += lanes) {
@@ -74,13 +72,25 @@ inline void normalise(std::span<float> values, std::span<const float> gain, cons
     }
 }
 
-inline void remember(const float* gates, std::span<float> cells, float* hidden) {
+/// In short passes, whose steps the processor can overlap. A gate's logistic function is a shifted tangent.
+inline void remember(float* gates, std::span<float> cells, float* hidden) {
     const auto width = std::ssize(cells);
-    for (int at = 0; at < width; at += lanes) {
-        const auto gate = [&](int number) HWY_ATTR { return load_first(gates + number * width + at, width - at); };
-        const Floats kept = opening_of(gate(2)) * load_first(&cells[at], width - at);
-        const Floats cell = hn::MulAdd(opening_of(gate(0)), hyperbolic_tangent(gate(3)), kept);
-        store_first(cell, &cells[at], width - at);
-        store_first(opening_of(gate(1)) * hyperbolic_tangent(cell), hidden + at, width - at);
-    }
+    const Floats half = hn::Set(floats, 0.5F);
+    const auto in_place = [](float* first, std::ptrdiff_t many, auto change) HWY_ATTR {
+        std::ptrdiff_t at = 0;
+        for (; at + lanes <= many; at += lanes)
+            hn::StoreU(change(hn::LoadU(floats, first + at), at), floats, first + at);
+        if (at < many) store_first(change(hn::LoadU(floats, first + at), at), first + at, many - at);
+    };
+    const auto gate = [&](int number, std::ptrdiff_t at)
+                          HWY_ATTR { return hn::LoadU(floats, gates + number * width + at); };
+    in_place(gates, 3 * width, [&](Floats sums, std::ptrdiff_t) HWY_ATTR {
+        return hn::MulAdd(hyperbolic_tangent(sums * half), half, half);
+    });
+    in_place(cells.data(), width, [&](Floats cell, std::ptrdiff_t at) HWY_ATTR {
+        return hn::MulAdd(gate(0, at), hyperbolic_tangent(gate(3, at)), gate(2, at) * cell);
+    });
+    in_place(hidden, width, [&](Floats, std::ptrdiff_t at) HWY_ATTR {
+        return gate(1, at) * hyperbolic_tangent(hn::LoadU(floats, &cells[at]));
+    });
 }

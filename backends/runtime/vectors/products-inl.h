@@ -83,22 +83,27 @@ struct Tile {
     }
 };
 
-template <Grain grain, int rows = tile_rows>
-void multiply_from(const Product& product, int row) {
-    constexpr int step = Tile<grain, rows, 1>::columns;
-    for (; row + rows <= product.rows; row += rows) {
-        int column = 0;
-        for (; column + step < product.columns; column += 2 * step) Tile<grain, rows, 2>::run(product, row, column);
-        if (column < product.columns) Tile<grain, rows, 1>::run(product, row, column);
-    }
+/// So many rows at a time as fill the registers, and then the rest.
+template <Grain grain, int vectors, int rows = tile_rows>
+HWY_INLINE void multiply_columns(const Product& product, int row, int column) {
+    for (; row + rows <= product.rows; row += rows) Tile<grain, rows, vectors>::run(product, row, column);
     if constexpr (rows > 1) {
-        if (row < product.rows) multiply_from<grain, rows - 1>(product, row);
+        if (row < product.rows) multiply_columns<grain, vectors, rows - 1>(product, row, column);
     }
+}
+
+/// A tile's weights stay in the nearest cache for all the rows.
+template <Grain grain>
+void multiply_at(const Product& product) {
+    constexpr int step = Tile<grain, 1, 1>::columns;
+    int column = 0;
+    for (; column + step < product.columns; column += 2 * step) multiply_columns<grain, 2>(product, 0, column);
+    if (column < product.columns) multiply_columns<grain, 1>(product, 0, column);
 }
 
 inline void multiply(const Product& product) {
     if constexpr (has_coarse_grain) {
-        if (product.grain == Grain::coarse) return multiply_from<Grain::coarse>(product, 0);
+        if (product.grain == Grain::coarse) return multiply_at<Grain::coarse>(product);
     }
-    multiply_from<Grain::fine>(product, 0);
+    multiply_at<Grain::fine>(product);
 }

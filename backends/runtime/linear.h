@@ -1,12 +1,10 @@
 #pragma once
 
-// The layers that read a tensor's last axis.
-
 #include "runtime/matrix.h"
-#include "runtime/operators.h"
 
 namespace earscore::runtime {
 
+/// Reads a tensor's last axis.
 class Linear {
 public:
     /// The weights are (inputs, outputs). The bias may be empty.
@@ -22,23 +20,6 @@ private:
     std::vector<float> bias_;
     bool is_rectified_;
     std::vector<int> ignored_;  // inputs without weight, which must not even change how the others are rounded
-};
-
-/// ONNX's LSTM, from (steps, sequences, inputs) to (steps, directions, sequences, hidden).
-class Recurrence {
-public:
-    Recurrence(const Node& node, const Graph& graph);
-
-    /// Takes all the node's inputs.
-    Tensor operator()(const Inputs& in) const;
-
-private:
-    struct Direction {
-        Linear from_input, from_hidden;
-    };
-
-    int hidden_;
-    std::vector<Direction> directions_;
 };
 
 }  // namespace earscore::runtime
