@@ -1,10 +1,10 @@
-#include <malloc.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "commands.h"
+#include "posix/memory.h"
 #include "terminal.h"
 
 namespace earscore::cli {
@@ -55,9 +55,7 @@ int status_of(int argc, char** argv) {
 }  // namespace earscore::cli
 
 int main(int argc, char** argv) {
-    // Large tables come and go; taking each from the kernel anew costs a sixth of a MIDI file's time.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    earscore::keep_memory_at_hand();
     std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files then fails a write, as a full disk does
     int status = earscore::cli::status_of(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

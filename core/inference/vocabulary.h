@@ -48,9 +48,10 @@ inline constexpr int period_count = 48;
 inline constexpr Seconds shortest_beat = 0.12;
 inline constexpr Seconds longest_beat = 6;
 inline const double period_step = std::log(longest_beat / shortest_beat) / (period_count - 1);
-inline double period_class(Seconds period) {
-    return std::clamp(std::log(period / shortest_beat) / period_step, 0.0, period_count - 1.0);
+inline double period_class_of_log(double log_period) {
+    return std::clamp((log_period - std::log(shortest_beat)) / period_step, 0.0, period_count - 1.0);
 }
+inline double period_class(Seconds period) { return period_class_of_log(std::log(period)); }
 inline Seconds period_of_class(double period) { return shortest_beat * std::exp(period * period_step); }
 
 /// A row a chord.

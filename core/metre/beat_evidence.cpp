@@ -37,22 +37,24 @@ constexpr double off_pickup_cost = 10;     // nats for each step between the fir
 constexpr int phase_steps = 2 * phase_count;
 
 std::array<float, phase_steps + 1> phase_scores(std::span<const float> phases) {
-    static const auto kernel = [] {
-        std::array<float, phase_steps> weights{};
-        for (int step = 0; step < phase_steps; ++step) {
-            const double distance = std::remainder(step, phase_steps) / 2 / phase_blur;
-            weights.at(step) = static_cast<float>(std::exp(-distance * distance / 2) +
-                                                  wide_blur_weight * std::exp(-distance * distance / 18));
+    using Scores = std::array<float, phase_steps + 1>;
+    static const auto blurs = [] {
+        std::array<Scores, phase_count> weights{};
+        for (int phase = 0; phase < phase_count; ++phase) {
+            for (int step = 0; step <= phase_steps; ++step) {
+                const double distance = std::remainder(step - 2 * phase, phase_steps) / 2 / phase_blur;
+                weights.at(phase).at(step) = static_cast<float>(std::exp(-distance * distance / 2) +
+                                                                wide_blur_weight * std::exp(-distance * distance / 18));
+            }
         }
         return weights;
     }();
-    std::array<float, phase_steps + 1> scores{};
-    for (int step = 0; step <= phase_steps; ++step) {
-        float sum = least_probability;
-        for (int phase = 0; phase < phase_count; ++phase)
-            sum += phases[phase] * kernel[(step + phase_steps - 2 * phase) % phase_steps];
-        scores.at(step) = std::log(sum);
+    Scores scores{};
+    scores.fill(least_probability);
+    for (int phase = 0; phase < phase_count; ++phase) {
+        for (int step = 0; step <= phase_steps; ++step) scores[step] += phases[phase] * blurs[phase][step];
     }
+    for (float& score : scores) score = std::log(score);
     return scores;
 }
 
@@ -72,10 +74,7 @@ std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
 }  // namespace
 
 BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
-    : pulse_(terms.pulse),
-      phases_(0, phase_steps + 1),
-      periods_(count(chords), period_count),
-      places_(count(chords), places) {
+    : pulse_(terms.pulse), phases_(0, phase_steps + 1), periods_(count(chords), period_count), places_before_(1) {
     for (int chord = 0; chord < count(chords); ++chord) {
         times_.push_back(chords[chord].time);
         phases_.append(phase_scores(beat_heads::phase.of(heads[chord])));
@@ -83,14 +82,11 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
         std::ranges::transform(periods, periods_[chord].begin(),
                                [](float probability) { return std::log(probability + least_period_probability); });
         ranges_.push_back(plausible_periods(periods));
-        const int beats = terms.signatures[chord].beats();
-        for (int place = 0; place < std::min(beats, places); ++place) {
-            places_[chord][place] = static_cast<float>(
-                earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place));
-        }
-        if (pulse_)
+        if (pulse_) {
+            log_pulse_.push_back(std::log(pulse_->periods[chord]));
             ranges_.back() = {pulse_->periods[chord] / pulse_shortening,
                               std::max(ranges_.back().second, pulse_->periods[chord] * pulse_lengthening)};
+        }
         if (terms.periods.empty()) continue;
         const Seconds period = terms.periods[chord];
         for (int i = 0; i < period_count; ++i) {
@@ -107,6 +103,16 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
         const double relative = std::min(length, longest_weighed_chord) / unit_weight_chord;
         weights_.push_back(static_cast<float>(std::pow(relative, chord_weight_exponent)));
     }
+    for (int chord = 0; chord < count(chords); ++chord) {
+        best_periods_.push_back(std::ranges::max(periods_[chord]));
+        auto sums = places_before_.back();
+        const int beats = terms.signatures[chord].beats();
+        for (int place = 0; place < std::min(beats, places); ++place) {
+            sums.at(place) += place_weight * weights_[chord] *
+                              earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place);
+        }
+        places_before_.push_back(sums);
+    }
     if (const Hints& hints = terms.hints; hints.pickup) {
         const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
         for (int step = 0; step <= phase_steps; ++step)
@@ -115,20 +121,20 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
 }
 
 double BeatEvidence::timing_score(const BeatSpan& beat) const {
-    const Seconds length = beat.end - beat.start;
-    const double period = period_class(length);
+    const double period = period_class_of_log(beat.log_length);
     if (beat.first == beat.last) {  // silent: it keeps the tempo of the chords on either side
         const auto fit = [&](int chord) {
-            const auto scores = periods_[std::clamp(chord, 0, periods_.rows() - 1)];
-            return interpolate(scores, period) - std::ranges::max(scores);
+            chord = std::clamp(chord, 0, periods_.rows() - 1);
+            return interpolate(periods_[chord], period) - best_periods_[chord];
         };
         return period_weight * std::max(fit(beat.first - 1), fit(beat.first)) - silent_beat_cost;
     }
+    const double steps_a_second = phase_steps / (beat.end - beat.start);
     double score = 0;
     for (int chord = beat.first; chord < beat.last; ++chord) {
-        const double phase = std::clamp((times_[chord] - beat.start) / length, 0.0, 1.0);
-        score += weights_[chord] * (interpolate(phases_[chord], phase * phase_steps) +
-                                    period_weight * interpolate(periods_[chord], period));
+        const double step = std::clamp<double>((times_[chord] - beat.start) * steps_a_second, 0, phase_steps);
+        score += weights_[chord] *
+                 (interpolate(phases_[chord], step) + period_weight * interpolate(periods_[chord], period));
     }
     return score;
 }
@@ -136,16 +142,8 @@ double BeatEvidence::timing_score(const BeatSpan& beat) const {
 double BeatEvidence::pulse_score(const BeatSpan& beat) const {
     if (!pulse_) return 0;
     constexpr double freedom = 4;  // degrees, of Student's distribution: even a steady player may stop or slow down
-    const Seconds usual = pulse_->periods[std::min(beat.first, count(times_) - 1)];
-    const double distance = std::log((beat.end - beat.start) / usual) / pulse_->deviation;
-    return -(freedom + 1) / 2 * std::log1p(distance * distance / freedom);
-}
-
-double BeatEvidence::place_score(const BeatSpan& beat, int place) const {
-    double score = 0;
-    for (int chord = beat.first; chord < beat.last; ++chord)
-        score += weights_[chord] * places_[chord][std::min(place, places - 1)];
-    return place_weight * score;
+    const double distance = (beat.log_length - log_pulse_[std::min(beat.first, count(times_) - 1)]) / pulse_->deviation;
+    return -(freedom + 1) / 2 * std::log(static_cast<float>(1 + distance * distance / freedom));
 }
 
 }  // namespace earscore

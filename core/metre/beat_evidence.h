@@ -2,6 +2,8 @@
 
 // The beat network's output, arranged so that a proposed beat can be scored quickly.
 
+#include <array>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -17,6 +19,7 @@ struct BeatSpan {
     Seconds end = 0;
     int first = 0;
     int last = 0;
+    double log_length = std::log(static_cast<float>(end - start));
 };
 
 /// A tempo that the playing keeps to closely.
@@ -43,7 +46,10 @@ public:
     /// For keeping to the pulse, if there is one.
     double pulse_score(const BeatSpan& beat) const;
     /// For the beat's place in the bar.
-    double place_score(const BeatSpan& beat, int place) const;
+    double place_score(const BeatSpan& beat, int place) const {
+        const int own = std::min(place, places - 1);
+        return places_before_[beat.last][own] - places_before_[beat.first][own];
+    }
     /// The shortest and longest beat worth trying near a chord.
     std::pair<Seconds, Seconds> period_range(int chord) const { return ranges_[chord]; }
 
@@ -51,9 +57,12 @@ private:
     static constexpr int places = 7;
 
     const std::optional<Pulse>& pulse_;
+    std::vector<double> log_pulse_;  // of its period at each chord
     std::vector<Seconds> times_;
     std::vector<float> weights_;
-    Table phases_, periods_, places_;  // log-probabilities
+    Table phases_, periods_;                                 // log-probabilities
+    std::vector<float> best_periods_;                        // of each row of those
+    std::vector<std::array<double, places>> places_before_;  // the scores of all earlier chords, summed
     std::vector<std::pair<Seconds, Seconds>> ranges_;
 };
 

@@ -97,6 +97,11 @@ struct Path {
     int origin = -1;       // index of the path that it extends
 };
 
+struct Origin {
+    int path = 0;
+    int place = 0;
+};
+
 class Search {
 public:
     Search(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
@@ -148,7 +153,8 @@ private:
 
     /// Keeps a path if it beats the one of like tempo, or else the worst.
     void offer(int first, const Path& path) {
-        const auto held = std::span(paths_).subspan(first, tempo_hypotheses);
+        const auto held = std::span(paths_).subspan(first).first<tempo_hypotheses>();
+        if (path.score <= std::ranges::min(held, {}, &Path::score).score) return;
         auto replaced = std::ranges::find_if(
             held, [&](const Path& other) { return std::abs(other.log_period - path.log_period) < like_tempo_ratio; });
         if (replaced == held.end()) replaced = std::ranges::min_element(held, {}, &Path::score);
@@ -162,6 +168,7 @@ private:
         const int chord = chord_at(from);
         const auto [shortest, longest] = evidence_.period_range(chord);
         const auto earlier = evidence_.period_range(std::max(chord - 1, 0));
+        gather_origins(from, best - beam);
         bool extended = false;
         for (int to = from + 1; to < count(candidates_); ++to) {
             const Seconds period = candidates_[to].time - candidates_[from].time;
@@ -170,7 +177,7 @@ private:
             if (period > std::max(longest, earlier.second) && extended && !(between_taps && period < longest_beat))
                 break;
             if (period >= (between_taps ? shortest_beat_between_taps : std::min(shortest, earlier.first)) || tapped) {
-                extend(from, to, best - beam);
+                extend(from, to);
                 extended = true;
             }
             if (tapped) break;
@@ -220,25 +227,37 @@ private:
         return score < leading_score_ - beam / 2;
     }
 
-    void extend(int from, int to, double worst) {
+    /// The paths at a candidate that are worth extending, by their place in the bar.
+    void gather_origins(int from, double worst) {
+        const bool keeps_all = !hints_.taps.empty() || (hints_.pickup && candidates_[from].next_chord == 0);
+        origins_.clear();
+        for (int place = 0; place < places_; ++place) {
+            for (int origin = slot(from, place); origin < slot(from, place + 1); ++origin) {
+                if (keeps_all || paths_[origin].score >= worst) origins_.push_back({origin, place});
+            }
+        }
+    }
+
+    void extend(int from, int to) {
         const Candidate& start = candidates_[from];
         const Candidate& end = candidates_[to];
         const BeatSpan beat{start.time, end.time, start.next_chord, end.next_chord};
-        const auto log_period = std::log(static_cast<float>(end.time - start.time));
+        const auto log_period = static_cast<float>(beat.log_length);
         const double timing = timing_score(start, beat);
         const int beats = signature_at(from).beats();
         const bool opens = hints_.pickup && beat.first == 0 && beat.last > 0;
-        for (int place = 0; place < places_; ++place) {
-            if (opens && place != modulo(-static_cast<int>(hints_.pickup->ceil()), beats)) continue;
+        for (auto next = origins_.begin(); next != origins_.end();) {
+            const int place = next->place;
             Path path{.log_period = log_period};
-            for (int origin = slot(from, place); origin < slot(from, place + 1); ++origin) {
+            for (; next != origins_.end() && next->place == place; ++next) {
+                const int origin = next->path;
                 const Path& before = paths_[origin];
-                if (before.score < worst && hints_.taps.empty() && !opens) continue;
                 const double change = before.origin < 0 ? 0 : std::abs(log_period - before.log_period);
                 if (const double score = before.score - tempo_change_cost * change; score > path.score)
                     path = {score, log_period, origin};
             }
-            if (path.origin < 0) continue;
+            if (path.origin < 0 || (opens && place != modulo(-static_cast<int>(hints_.pickup->ceil()), beats)))
+                continue;
             path.score += timing + evidence_.place_score(beat, std::min(place, beats - 1));
             step_on(path, to, place, beats);
         }
@@ -274,6 +293,7 @@ private:
     std::vector<Candidate> candidates_;
     int places_;
     std::vector<Path> paths_;
+    std::vector<Origin> origins_;
     Seconds earliest_;  // a path that began before this would only open with silent beats
     Candidate leader_{.next_chord = -1};
     double leading_score_ = impossible;

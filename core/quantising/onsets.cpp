@@ -5,10 +5,10 @@
 //                               total[note - 1][any earlier slot], total[note - 1][slot + 1] - overtaking)
 // The division with the best total wins, less costs for being fine, odd or nearly empty.
 
+#include <bitset>
 #include <cmath>
 #include <limits>
 #include <map>
-#include <set>
 
 #include "model/changes.h"
 #include "model/chords.h"
@@ -40,6 +40,7 @@ constexpr double exact_within = 0.03;    // twelfths of a beat
 constexpr double off_beat_beyond = 0.1;  // beats
 
 constexpr int point_count = beat_points.size();
+constexpr std::size_t most_slots = std::ranges::max(beat_divisions) + 1;
 using Scores = std::array<float, point_count>;
 
 int point_index(Fraction point) {
@@ -84,14 +85,16 @@ struct Onset {
 
     std::int64_t likeliest_beat() const {
         if (settled) return settled->floor();
-        const auto position = [&](int point) {
-            return std::round(played - beat_points.at(point).to_double()) + beat_points.at(point).to_double();
-        };
-        int best = 0;
-        for (int point = 1; point < point_count; ++point) {
-            if (score(point, position(point)) > score(best, position(best))) best = point;
+        double best = 0;
+        double best_score = -std::numeric_limits<double>::infinity();
+        for (int point = 0; point < point_count; ++point) {
+            if (scores.at(point) <= best_score) continue;  // straying can only lower it
+            const double within = beat_points.at(point).to_double();
+            const double position = std::round(played - within) + within;
+            if (score(point, position) > best_score)
+                std::tie(best, best_score) = std::pair(position, score(point, position));
         }
-        return static_cast<std::int64_t>(std::floor(position(best)));
+        return static_cast<std::int64_t>(std::floor(best));
     }
 };
 
@@ -111,12 +114,13 @@ const std::vector<int>& points_of(int parts) {
     return table.at(parts);
 }
 
-/// The best slots for a beat's notes, when it has `parts` of them. The last slot is the next beat.
-Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int parts) {
+/// Replaces `best` if the beat's notes do better with `parts` slots. One more slot, the last, is the next beat.
+void try_division(std::span<const Onset> onsets, std::int64_t beat, int parts, Placement& best) {
     const int slots = parts + 1;
     const std::vector<int>& points = points_of(parts);
-    std::vector<double> totals(slots);
-    std::vector<double> next(slots);
+    std::array<double, 2 * most_slots> rows{};
+    std::span<double> totals = std::span(rows).first(slots);
+    std::span<double> next = std::span(rows).last(slots);
     std::vector<int> origins(onsets.size() * slots);
     for (int i = 0; i < count(onsets); ++i) {
         const bool restruck =
@@ -137,17 +141,20 @@ Placement place_in_beat(std::span<const Onset> onsets, std::int64_t beat, int pa
         std::swap(totals, next);
     }
     int slot = argmax(totals);
+    if (totals[slot] <= best.score) return;
     Placement placement{
         totals[slot] - complexity_cost * std::log2(parts) - (parts == 5 || parts == 7 ? odd_tuplet_cost : 0),
         std::vector<Fraction>(onsets.size())};
+    std::bitset<most_slots> taken;
     for (int i = count(onsets) - 1; i >= 0; --i) {
         placement.onsets[i] = Fraction(slot, parts) + beat;
+        taken.set(slot);
         slot = origins[i * slots + slot];
     }
     // A fine division that holds only a note or two is more likely uneven playing than a written rhythm.
-    const double used = count(std::set(placement.onsets.begin(), placement.onsets.end()));
+    const double used = static_cast<double>(taken.count());
     placement.score -= sparseness_cost * std::max(0.0, std::log2(parts / (used + 1)) - 1);
-    return placement;
+    if (placement.score > best.score) best = std::move(placement);
 }
 
 /// Whether nearly all notes lie exactly on sixteenths or sextuplets, and so need no interpreting.
@@ -249,8 +256,7 @@ void place_onsets(const Line& line, std::vector<NoteRhythm>& rhythms) {
         Placement best;
         for (const int parts : beat_divisions) {
             if (given % parts != 0 && (parts % given != 0 || !line.allows(beat, parts))) continue;
-            if (Placement placement = place_in_beat(onsets, beat, parts); placement.score > best.score)
-                best = std::move(placement);
+            try_division(onsets, beat, parts, best);
         }
         for (int i = 0; i < count(onsets); ++i)
             rhythms[onsets[i].note].onset = onsets[i].settled.value_or(best.onsets[i]);

@@ -110,11 +110,13 @@ private:
             add(next->first, count(ends) + 1);
         }
         const auto add_new = [&](Fraction end) {
-            if (fits(end) && std::ranges::count(ends, end, &End::position) == 0) add(end, 0);
+            if (std::ranges::count(ends, end, &End::position) == 0 && fits(end)) add(end, 0);
         };
+        Beliefs strongest{};
+        for (const int note : notes)
+            std::ranges::transform(strongest, beliefs_.at(note), strongest.begin(), std::ranges::max);
         for (int value = 0; value < count(note_values); ++value) {
-            const auto believes = [&](int note) { return beliefs_.at(note)[value] > least_considered; };
-            if (std::ranges::any_of(notes, believes)) add_new(onset + note_values.at(value));
+            if (strongest.at(value) > least_considered) add_new(onset + note_values.at(value));
         }
         add_new(onset.floor() + 1);
         return ends;
@@ -155,14 +157,15 @@ private:
         const double released = line_.grid.position_at(line_.note(note).offset);
         const double least_end = least_ends_[note] > 0 ? line_.grid.position_at(least_ends_[note]) : onset.to_double();
         const bool is_in_broken_chord = leaps_on(note, onset);
+        const bool is_held_anyway = is_pedalled(note);
+        const Beliefs& beliefs = beliefs_.at(note);
         for (int i = 0; i < count(ends); ++i) {
             const End& end = ends[i];
-            double score =
-                std::log(beliefs_.at(note)[end.value] + least_value_belief) +
-                reach_weight * std::log(beliefs_.at(note)[note_heads::value.size + end.reach] + least_reach_belief);
+            double score = std::log(beliefs[end.value] + least_value_belief) +
+                           reach_weight * std::log(beliefs[note_heads::value.size + end.reach] + least_reach_belief);
             if (end.reach == 0)
                 score -= least_ends_[note] > 0 || leaves_tiny_value(onset, end.position) ? fussy_rest_cost : rest_cost;
-            if (next != chords_.end() && end.position > next->first && is_pedalled(note)) score -= overlap_cost;
+            if (next != chords_.end() && end.position > next->first && is_held_anyway) score -= overlap_cost;
             if (is_in_broken_chord && end.position > next->first) score -= broken_chord_cost;
             const bool leaves_a_gap = end.reach == 0 && next != chords_.end() && end.position < next->first;
             if (leaves_a_gap && end.position - onset >= 1 && next->first - end.position <= 1) score -= early_lift_cost;
