@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import re
 import shutil
 import subprocess
@@ -11,15 +12,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from figures import EARSCORE, print_table
-from long_inputs import piano_audio, piano_score
+from long_inputs import piano_audio, piano_score, songs_audio
 from material import ROOT, Material
 
 FORMATS = ["musicxml", "mxl", "pdf", "svg", "mid", "json", "tsv", "txt", "npy", "png"]
 NEW_METRE = b'{"edits": [{"edit": "hints", "time-signature": "3/4"}]}\n'
+OTHER_HAND = {"notes": [3], "hand": "left"}
+ONE_EDIT = json.dumps({"edits": [{"edit": "hand", **OTHER_HAND}]}).encode() + b"\n"
 ALIGNMENT_FORMATS = ["tsv", "json", "mid", "txt", "svg", "pdf", "png", "wav"]
 EXPLANATION_FORMATS = ["json", "tsv", "svg", "pdf", "png"]
 INTERFACES = ["Command", "C++", "Python", "Page"]
@@ -76,19 +81,20 @@ class Bench:
             answer: bytes = response.read()
         return answer
 
-    def transcription(self, source: Path, format: str) -> Task:
+    def transcription(self, source: Path, format: str, **option: str) -> Task:
         """The page's time is that of its requests, without the browser's drawing."""
         import earscore
 
         def on_the_page(body: bytes) -> None:
             if source.suffix != ".json":
                 body = json.dumps(json.loads(self.post("transcribe", body).splitlines()[-1])["transcription"]).encode()
-            self.post(f"export/{format}", body)
+            self.post(f"export/{format}?{urlencode(option)}", body)
 
+        flags = [f"--{name}={value}" for name, value in option.items()]
         return [
-            command("transcribe", source, "-fo", self.material.work / f"timed.{format}"),
-            self.library("transcribe", source, format),
-            timed(lambda: earscore.transcribe(source).to_bytes(format)),
+            command("transcribe", source, *flags, "-fo", self.material.work / f"timed.{format}"),
+            self.library("transcribe", source, format, *chain(*option.items())),
+            timed(lambda: earscore.transcribe(source, **option).to_bytes(format)),  # type: ignore[arg-type]
             lambda: timed(partial(on_the_page, source.read_bytes()))(),
         ]
 
@@ -109,6 +115,30 @@ class Bench:
             timed(in_python),
         ]
 
+    def edit(self, stored: Path) -> Task:
+        """With the reading of the JSON. The command has no such edit."""
+        import earscore
+
+        return [
+            lambda: math.nan,
+            self.library("edit", stored, json.dumps({"edit": "hand", **OTHER_HAND})),
+            timed(lambda: earscore.transcribe(stored).edit("hand", **OTHER_HAND)),  # type: ignore[arg-type]
+            timed(lambda: self.post("score", ONE_EDIT + stored.read_bytes())),
+        ]
+
+    def review(self, take: Path, score: Path) -> Task:
+        import earscore
+
+        files = json.dumps([{"name": path.name, "size": path.stat().st_size} for path in (take, score)])
+        return [
+            command("review", take, score, *self.outputs(["pdf"])),
+            self.library("review", take, score),
+            timed(lambda: earscore.review(take, score).to_bytes("pdf")),
+            timed(
+                lambda: self.post(f"review/pdf?{urlencode({'files': files})}", take.read_bytes() + score.read_bytes())
+            ),
+        ]
+
     def training(self, audio: Path, score: Path, work: Path) -> Task:
         """With next to no minutes, so that what is timed is labelling, loading, saving and checking."""
         pieces, out, quartet = work / "pieces", work / "model", self.material.shared / "data/recordings/bach10_01"
@@ -127,13 +157,24 @@ class Bench:
         audio, score = piano_audio(self.material, seconds), piano_score(self.material, seconds)
         work = self.material.work / f"interfaces-{seconds}"
         stored, played, pair = work / "take.json", work / "take.mid", work / "pair"
-        earscore.transcribe(audio).save(stored, played, force=True)
+        printed, guitar = work / "take.musicxml", work / "guitar.json"
+        earscore.transcribe(audio).save(stored, played, printed, force=True)
+        earscore.transcribe(played, instrument="guitar").save(guitar, force=True)
         link(pair, {"take.wav": audio, "take.mid": score})
         return {
             "Audio to MusicXML": self.transcription(audio, "musicxml"),
             "Audio to PDF": self.transcription(audio, "pdf"),
             "MIDI to MusicXML": self.transcription(score, "musicxml"),
             **{f"JSON to `{format}`": self.transcription(stored, format) for format in FORMATS},
+            "Songs to PDF": self.transcription(songs_audio(self.material, seconds), "pdf"),
+            "JSON to a lead sheet": self.transcription(stored, "musicxml", arrangement="lead-sheet"),
+            "JSON to an easy arrangement": self.transcription(stored, "musicxml", arrangement="easy"),
+            "JSON with fingering": self.transcription(stored, "musicxml", fingering="true"),
+            "JSON to tablature": self.transcription(guitar, "musicxml", tablature="true"),
+            "JSON, transposed": self.transcription(stored, "musicxml", transpose="2"),
+            "A note to the other hand": self.edit(stored),
+            "`review` of MIDI, to PDF": self.review(played, printed),
+            "`review` of sound, to PDF": self.review(audio, printed),
             "Another metre, engraved": [
                 command("transcribe", stored, "--time-signature", "3/4", "-fo", work / "again.svg"),
                 self.library("transcribe", stored, "svg", "time-signature", "3/4"),
@@ -181,8 +222,8 @@ def main() -> None:
         sizes, rows = [Bench(material, address).tasks(seconds) for seconds in options.seconds], []
         for name in filter(re.compile(options.only).search, sizes[0]):
             times = [[fastest(timer) for timer in own] for own in zip(*(size[name] for size in sizes), strict=True)]
-            cells = [" / ".join(f"{seconds:.2f}" for seconds in own) for own in times]
-            growth = max(own[-1] / own[max(0, len(own) - 2)] for own in times)
+            cells = ["" if math.isnan(own[0]) else " / ".join(f"{seconds:.2f}" for seconds in own) for own in times]
+            growth = max(own[-1] / own[max(0, len(own) - 2)] for own in times if not math.isnan(own[0]))
             rows.append([name, *cells, *[""] * (len(INTERFACES) - len(cells)), f"{growth:.1f}x"])
     print_table(["Seconds for " + " / ".join(map(str, options.seconds)) + " s", *INTERFACES, "Last step"], rows)
 

@@ -1,4 +1,4 @@
-"""Inputs of any length for timing: the MAPS recordings end to end, those of the test split first."""
+"""Inputs of any length for timing. The piano is the MAPS recordings end to end, those of the test split first."""
 
 from pathlib import Path
 
@@ -31,3 +31,13 @@ def piano_score(material: Material, seconds: int) -> Path:
     starts = np.cumsum([0, *(length for _, length in pieces[:-1])])
     notes = np.concatenate([read_notes(path) + [at, at, 0] for (path, _), at in zip(pieces, starts, strict=True)])
     return write_score(warped(notes[notes[:, 0] < seconds], 0), material.work / f"score-{seconds}.mid")
+
+
+def songs_audio(material: Material, seconds: int) -> Path:
+    """The real songs end to end, as often as it takes."""
+    path, songs = material.work / f"songs-{seconds}.wav", sorted((material.shared / "data/songs").glob("*.opus"))
+    if not path.exists():
+        inputs = [word for song in songs for word in ("-i", str(song))]
+        graph = f"concat=n={len(songs)}:v=0:a=1,aloop=loop=-1:size=2e9"
+        ffmpeg(*inputs, "-filter_complex", graph, "-t", str(seconds), "-ar", "44100", "-ac", "2", path)
+    return path

@@ -6,9 +6,11 @@
 #include <map>
 
 #include "earscore/alignment.h"
+#include "earscore/editing.h"
 #include "earscore/evaluation.h"
 #include "earscore/explanation.h"
 #include "earscore/learning.h"
+#include "earscore/review.h"
 #include "earscore/settings.h"
 
 namespace earscore {
@@ -21,7 +23,7 @@ void write(const Words& words, const Models& models) {
     Settings settings;
     if (words.size() > 2) set_option(settings, words.at(2), words.at(3));
     const Transcription take = transcribe(words.at(0), models, settings.transcribe);
-    Outputs(take).bytes(parse_format(words.at(1), Outputs::formats()));
+    Outputs(take, settings.output).bytes(parse_format(words.at(1), Outputs::formats()));
 }
 
 /// The analysis, the input, the draws, and any perturbations.
@@ -43,6 +45,8 @@ double seconds_of(const std::string& warm_up, const std::string& task, const Wor
     const std::map<std::string, std::function<void()>> tasks{
         {"transcribe", [&] { write(words, models); }},
         {"align", [&] { write_alignment(words, models); }},
+        {"edit", [&] { apply(transcribe(words.at(0), models), parse_edit(words.at(1)), models); }},
+        {"review", [&] { to_bytes(review({words.at(0)}, words.at(1), models, {.engrave = true}), Format::pdf); }},
         {"evaluate", [&] { evaluate(words.at(0), words.at(1)); }},
         {"bar", [&] { explain_bar(transcribe(words.at(0), models), 1, models); }},
         {"explain", [&] { analyse(words, models); }},
