@@ -114,7 +114,8 @@ stage(share/earscore/${training} ${training}/__init__.py ${training}/export.py $
 stage(share/earscore/${training}/players ${training}/players/__init__.py ${training}/players/objective.py
       ${training}/players/fine_tune.py ${training}/players/network.py ${training}/players/layers.py)
 stage(share/earscore/${training}/hearing ${training}/hearing/__init__.py ${training}/hearing/objective.py
-      ${training}/hearing/fine_tune.py ${training}/hearing/network.py)
+      ${training}/hearing/fine_tune.py ${training}/hearing/network.py ${training}/hearing/layers.py
+      ${training}/hearing/cells.py ${training}/hearing/scout.py)
 include(cmake/Install.cmake)
 
 if(EARSCORE_TESTS)

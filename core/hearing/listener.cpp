@@ -12,7 +12,9 @@
 namespace earscore {
 namespace {
 
-constexpr int context_frames = 36;  // how far the network sees each way
+constexpr int context_frames = 46;  // how far the network sees each way, if it has a scout
+// Further ahead only a scout matters, which moves an onset by less than a millisecond.
+constexpr int live_frames_ahead = 36;
 // Each chunk is heard with its context, so long ones waste less. The first are short, for news and for the other cores.
 constexpr int shortest_chunk = 600;
 constexpr int longest_chunk = 2000;
@@ -121,8 +123,8 @@ void Listener::push(std::span<const float> samples) {
             state_->start_chunk(state_->next_chunk(), context_frames);
     }
     if (!state_->live) return;
-    if (const int ready = state_->frames_waiting() - context_frames; ready >= least_live_frames)
-        state_->start_chunk(ready, context_frames);
+    if (const int ready = state_->frames_waiting() - live_frames_ahead; ready >= least_live_frames)
+        state_->start_chunk(ready, live_frames_ahead);
     state_->decode_all();
 }
 

@@ -42,7 +42,9 @@ def test_a_model_with_a_few_wrong_bytes_works_or_is_named(earscore, ffmpeg, midi
     assert refusals > 0
 
 
-def test_the_heard_frames_are_pytorchs(earscore, ffmpeg, audio, tmp_path):
+@pytest.fixture
+def training(ffmpeg, audio, tmp_path):
+    """PyTorch, the binding, the shipped hearing network, and the spectrogram of short.wav."""
     torch = pytest.importorskip("torch", reason="PyTorch is not installed")
     import numpy as np
 
@@ -52,9 +54,29 @@ def test_the_heard_frames_are_pytorchs(earscore, ffmpeg, audio, tmp_path):
 
     ffmpeg("-i", audio, "-t", "6", "-ac", "1", "-ar", "16000", "-c:a", "pcm_f32le", "short.wav")
     ffmpeg("-i", "short.wav", "-f", "f32le", "short.raw")
-    network = HearingNetwork().eval()
-    network.load_state_dict(torch.load(ROOT / "models/hearing.pt")["network"])
-    features, levels = core.spectrogram(np.fromfile(tmp_path / "short.raw", np.float32))
+    network = HearingNetwork.saved_in(ROOT / "models/hearing.pt").eval()
+    return torch, core, network, core.spectrogram(np.fromfile(tmp_path / "short.raw", np.float32))
+
+
+def test_a_network_with_a_scout_gives_pytorchs_frames(training, tmp_path):
+    from _sources import Models
+    from earscore_training.export import export
+
+    torch, _, network, (features, _) = training
+    torch.manual_seed(0)
+    scout, rows = network.add_scout().eval(), torch.from_numpy(features[None])
+    with torch.no_grad():
+        scout.heads.bias -= scout(network.bands(rows))[1].quantile(0.6)
+        expected = network(rows)[0, :, : 3 * 88]
+    export(network, features.shape[1], tmp_path / "hearing.onnx")
+    heard = torch.from_numpy(Models(tmp_path).hear(features))[:, : 3 * 88]
+    assert 0.3 < (expected > 1e-12).float().mean() < 0.8
+    assert ((heard > 1e-12) != (expected > 1e-12)).float().mean() < 0.02
+    assert (heard - expected).abs().sum() < 0.1 * expected.sum()
+
+
+def test_the_heard_frames_are_pytorchs(earscore, training, tmp_path):
+    torch, core, network, (features, levels) = training
     with torch.no_grad():
         expected = core.decode_notes(network(torch.from_numpy(features[None]))[0].numpy(), levels).notes
     earscore("transcribe", "short.wav", "--instrument", "piano", "-o", "a.json")

@@ -1,4 +1,5 @@
-// The library's readers, aligner and beat tracker, for making a pack and for fitting the doubt in beats.
+// The library's readers, aligner and beat tracker, for making a pack and for fitting the doubt in beats; and its
+// runtime, for a teacher.
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
@@ -6,6 +7,7 @@
 
 #include "arrays.h"
 #include "audio/audio_reader.h"
+#include "inference/network.h"
 #include "metre/beat_tracking.h"
 #include "midi/midi_reader.h"
 #include "simulation/aligned_playing.h"
@@ -22,6 +24,15 @@ NB_MODULE(_sources, module) {
         const BeatTracking tracking = find_beats(performance, Models(models), {});
         return nb::make_tuple(beat_times(tracking.grid), to_array(tracking.doubt_features));
     });
+    nb::class_<Models>(module, "Models")
+        .def(nb::init<std::filesystem::path>())
+        .def("hear", [](const Models& models, const Floats& features) {
+            const Table activations = [&] {
+                const nb::gil_scoped_release unlocked;
+                return models.hearing().run(to_table(features));
+            }();
+            return to_array(activations);
+        });
     module.def("read_audio",
                [](const std::filesystem::path& path, int rate) { return to_array(read_audio(path, rate)); });
 }

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import torch
 
-from .hearing.train import train_hearing
+from .hearing.train import train_hearing, train_scout, train_student
 from .loop import Run, best_device
 from .players.train import train_players
 from .rhythm.train import TASKS, train_rhythm
+
+HEARING = ("hearing", "scout", "student")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
         packing.add_argument("--data", type=Path, required=True, help="the unpacked data sets, sample banks and caches")
         if name == "pack":
             packing.add_argument("--music-only", action="store_true", help="leave out the sounds that hearing needs")
-    for name in ("hearing", "players", *TASKS, "melody", "chords"):
+    for name in (*HEARING, "players", *TASKS, "melody", "chords"):
         command = commands.add_parser(name, help=f"train the {name} network")
         command.add_argument("pack", type=Path)
         command.add_argument("out", type=Path, help="the ONNX file (for chords, C++); a checkpoint is kept beside it")
@@ -33,8 +35,12 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--start-from", type=Path, help="fine-tune this checkpoint, or beats.onnx or notes.onnx")
         command.add_argument("--rate", type=float, default=3e-3)
         command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make examples")
-        if name == "hearing":
+        if name in HEARING:
             command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
+        if name in ("scout", "student"):
+            command.add_argument(
+                "--teacher", type=Path, required=True, help="a folder's hearing network, with no scout"
+            )
         elif name in TASKS:
             command.add_argument("--velocity", action="store_true", help="let the network hear accents")
     return parser
@@ -60,6 +66,9 @@ def main() -> None:
     )
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
+    elif options.command in HEARING:
+        taught = train_scout if options.command == "scout" else train_student
+        taught(run, options.pack, options.recorded_share, options.teacher, options.out)
     elif options.command == "players":
         train_players(run, options.pack, options.out)
     elif options.command == "melody":

@@ -17,6 +17,10 @@ def read_example(_seed: int, features: Floats, targets: Floats) -> None:
             sys.exit(1)  # earscore was stopped
 
 
+def first_weights() -> Path:
+    return Path(sys.argv[1])
+
+
 def asked_run(network: nn.Module, rate: float) -> tuple[Run, int, Path]:
     """Gives the network its first weights. Also returns the frames of an example, and the file to write."""
     weights, out, minutes, frames, seed = sys.argv[1:]

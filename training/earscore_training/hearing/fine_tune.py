@@ -9,18 +9,19 @@ from torch import Tensor
 
 from ..export import save_with_weights
 from ..loop import mixed_precision, train
-from ..piped import asked_run, read_example
-from .network import CHANNELS, KEYS, SEMITONES, HearingNetwork
+from ..piped import asked_run, first_weights, read_example
+from .layers import CHANNELS, KEYS, SEMITONES
+from .network import SILENT, HearingNetwork, freeze_statistics
 from .objective import hearing_objective
 
 RATE = 6e-4
 
 
 def main() -> None:
-    network = HearingNetwork()
+    network = HearingNetwork.saved_in(first_weights())
     run, frames, out = asked_run(network, RATE)
     teacher = copy.deepcopy(network).to(run.device).eval()
-    network.freeze_statistics()
+    freeze_statistics(network)
     objective = hearing_objective(network, run, read_example, frames, lambda: "")
 
     def losses(features: Tensor, targets: Tensor) -> dict[str, Tensor]:
@@ -29,7 +30,7 @@ def main() -> None:
             with torch.no_grad(), mixed_precision(features.device):
                 earlier = teacher(features).float()
             earlier[..., KEYS : 2 * KEYS] = earlier[..., KEYS : 2 * KEYS].minimum(targets[..., 2 * KEYS : 3 * KEYS])
-            targets = targets.where(targets.isfinite(), earlier)
+            targets = targets.where(targets.isfinite() | (earlier == SILENT), earlier)
         return objective.losses(features, targets)
 
     try:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..export import save_with_weights
-from ..hearing.network import CHANNELS, KEYS, SEMITONES
+from ..hearing.layers import CHANNELS, KEYS, SEMITONES
 from ..loop import Objective, train
 from ..piped import asked_run, read_example
 from .network import HEARD_KEYS, STRIDE, PlayersNetwork

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..hearing.network import CHANNELS, FIRST_KEY, KEYS, PARTIALS, SEMITONES
+from ..hearing.layers import CHANNELS, FIRST_KEY, KEYS, PARTIALS, SEMITONES
 from .layers import HarmonyStep, KeySteps, WideStep
 
 TIMBRES, CHORD_KINDS, LINEUPS = 20, 7, 6  # as in core/players/player_heads.h

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..hearing.network import KEYS
+from ..hearing.layers import KEYS
 from .network import (
     HEARD_KEYS,
     SLOW_STRIDE,

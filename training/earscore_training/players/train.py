@@ -9,7 +9,7 @@ import torch
 
 from ..export import save_with_weights
 from ..feed import batches
-from ..hearing.network import CHANNELS, SEMITONES
+from ..hearing.layers import CHANNELS, SEMITONES
 from ..loop import Objective, Run, train
 from ..pack import at_sample_rate, load_clips
 from .material import load_arrangements, load_take
