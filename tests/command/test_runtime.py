@@ -59,7 +59,7 @@ def training(ffmpeg, audio, tmp_path):
 
 
 def test_a_network_with_a_scout_gives_pytorchs_frames(training, tmp_path):
-    from _sources import Models
+    from _sources import Teacher
     from earscore_training.export import export
 
     torch, _, network, (features, _) = training
@@ -69,7 +69,7 @@ def test_a_network_with_a_scout_gives_pytorchs_frames(training, tmp_path):
         scout.heads.bias -= scout(network.bands(rows))[1].quantile(0.6)
         expected = network(rows)[0, :, : 3 * 88]
     export(network, features.shape[1], tmp_path / "hearing.onnx")
-    heard = torch.from_numpy(Models(tmp_path).hear(features))[:, : 3 * 88]
+    heard = torch.from_numpy(Teacher(tmp_path).hear(features))[:, : 3 * 88]
     assert 0.3 < (expected > 1e-12).float().mean() < 0.8
     assert ((heard > 1e-12) != (expected > 1e-12)).float().mean() < 0.02
     assert (heard - expected).abs().sum() < 0.1 * expected.sum()

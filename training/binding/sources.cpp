@@ -24,9 +24,12 @@ NB_MODULE(_sources, module) {
         const BeatTracking tracking = find_beats(performance, Models(models), {});
         return nb::make_tuple(beat_times(tracking.grid), to_array(tracking.doubt_features));
     });
-    nb::class_<Models>(module, "Models")
+    struct Teacher : Models {  // the Python package binds `Models` itself
+        using Models::Models;
+    };
+    nb::class_<Teacher>(module, "Teacher")
         .def(nb::init<std::filesystem::path>())
-        .def("hear", [](const Models& models, const Floats& features) {
+        .def("hear", [](const Teacher& models, const Floats& features) {
             const Table activations = [&] {
                 const nb::gil_scoped_release unlocked;
                 return models.hearing().run(to_table(features));

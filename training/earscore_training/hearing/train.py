@@ -69,9 +69,9 @@ def train_scout(run: Run, pack: Path, recorded_share: float, teacher: Path, out:
 
 def train_student(run: Run, pack: Path, recorded_share: float, teacher: Path, out: Path) -> None:
     """Teaches a network with a scout to hear, from the lit cells alone, what the teacher hears from all."""
-    from _sources import Models  # earscore runs the teacher three times as fast as PyTorch does
+    from _sources import Teacher  # earscore runs the teacher three times as fast as PyTorch does
 
-    network, models = HearingNetwork.saved_in(run.start_from or teacher / "hearing.pt"), Models(teacher)
+    network, models = HearingNetwork.saved_in(run.start_from or teacher / "hearing.pt"), Teacher(teacher)
     if network.scout is None:
         raise SystemExit("give --start-from the weights of a network with a scout")
     for layers in (network.front, network.scout):
