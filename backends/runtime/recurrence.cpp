@@ -7,35 +7,7 @@
 namespace earscore::runtime {
 namespace {
 
-constexpr int stretch_length = 640;
-constexpr int run_up = 48;
-constexpr int rows_projected_at_once = 72;
-
-/// The steps of one sequence that are taken in turn, of which the first few only fill the memory.
-struct Stretch {
-    int sequence = 0;
-    int first = 0;
-    int way = 1;  // 1 or -1
-    int length = 0;
-    int unheard = 0;
-
-    int step(int turn) const { return first + way * turn; }
-};
-
-/// The longest first.
-std::vector<Stretch> stretches_of(int steps, int sequences, bool is_backward) {
-    std::vector<Stretch> stretches;
-    for (int start = 0; start < steps; start += stretch_length) {
-        const int end = std::min(steps, start + stretch_length);
-        const int unheard = std::min(run_up, is_backward ? steps - end : start);
-        for (int sequence = 0; sequence < sequences; ++sequence) {
-            stretches.push_back({sequence, is_backward ? end + unheard - 1 : start - unheard, is_backward ? -1 : 1,
-                                 end - start + unheard, unheard});
-        }
-    }
-    std::ranges::stable_sort(stretches, std::greater{}, &Stretch::length);
-    return stretches;
-}
+constexpr int steps_at_once = 24;
 
 }  // namespace
 
@@ -56,57 +28,42 @@ Recurrence::Recurrence(const Node& node, const Graph& graph) : hidden_(node.inte
 }
 
 Tensor Recurrence::operator()(const Inputs& in) const {
-    need(in[0].rank() == 3 && in[0].size() > 0 && in[0].shape[2] == directions_.front().from_input.inputs());
+    need(in[0].rank() == 3);
     const int steps = in[0].shape[0];
     const int sequences = in[0].shape[1];
-    Rows inputs(Grain::fine, steps * sequences, in[0].shape[2]);
-    inputs.set(0, in[0].row_major().values());
+    const std::ptrdiff_t width = hidden_;
     const Tensor out({steps, sequences, count(directions_), hidden_});
-    for (int direction = 0; direction < count(directions_); ++direction) run_direction(direction, inputs, in, out);
-    return out.transposed({0, 2, 1, 3});
-}
-
-void Recurrence::run_direction(int direction, const Rows& inputs, const Inputs& in, const Tensor& out) const {
-    const auto& [from_input, from_hidden] = directions_[direction];
-    const int sequences = out.shape[1];
-    const std::vector<Stretch> stretches = stretches_of(out.shape[0], sequences, direction == 1);
-    const auto first_state = [&](int place) {
-        const Tensor given = in[place].broadcast({2, sequences, hidden_}).sliced(0, direction, 1);
-        Tensor state({1, count(stretches), hidden_});
-        for (int i = 0; i < count(stretches); ++i)
-            copy_into(state.sliced(1, i, 1), given.sliced(1, stretches[i].sequence, 1));
-        return state;
-    };
-    const Tensor last = first_state(5);
-    const Tensor cells = first_state(6);
-    const std::size_t width = hidden_;
-    const int most_rows = std::max(rows_projected_at_once, count(stretches));
-    Rows coming(Grain::fine, most_rows, from_input.inputs());
-    Rows hidden(Grain::fine, count(stretches), hidden_);
-    const Tensor projected({most_rows, 4 * hidden_});
-    const Tensor gates({count(stretches), 4 * hidden_});
-    for (int done = 0, running = count(stretches); done < stretches.front().length;) {
-        while (stretches[running - 1].length <= done) --running;
-        const int turns = std::min(most_rows / running, stretches[running - 1].length - done);
-        for (int row = 0; row < turns * running; ++row) {
-            const Stretch& stretch = stretches[row % running];
-            coming.take(row, inputs, stretch.step(done + row / running) * sequences + stretch.sequence);
-        }
-        from_input.apply(coming, turns * running, nullptr, projected.data());
-        for (int turn = 0; turn < turns; ++turn, ++done) {
-            hidden.set(0, last.values().first(running * width));
-            from_hidden.apply(hidden, running, projected.data() + 4 * width * running * turn, gates.data());
-            for (int i = 0; i < running; ++i) {
-                const Stretch& stretch = stretches[i];
-                float* own = last.data() + i * width;
-                kernels().remember(gates.data() + 4 * width * i, {cells.data() + i * width, width}, own);
-                if (done < stretch.unheard) continue;
-                std::copy_n(own, width,
-                            out.data() + stretch.step(done) * out.strides[0] + stretch.sequence * out.strides[1] +
-                                direction * out.strides[2]);
+    const Tensor gates({sequences, 4 * hidden_});
+    for (int direction = 0; direction < count(directions_); ++direction) {
+        const auto first_state = [&](int place) {
+            Tensor state({1, sequences, hidden_});
+            copy_into(state, in[place].broadcast({2, sequences, hidden_}).sliced(0, direction, 1));
+            return state;
+        };
+        const Tensor cells = first_state(6);
+        Rows hidden(Grain::fine, sequences, hidden_);
+        const Tensor last = first_state(5);
+        const auto& [from_input, from_hidden] = directions_[direction];
+        for (int done = 0; done < steps; done += steps_at_once) {
+            const int many = std::min(steps_at_once, steps - done);
+            const int first = direction == 0 ? done : steps - done - many;
+            const Tensor heard = from_input(in[0].sliced(0, first, many));
+            for (int turn = 0; turn < many; ++turn) {
+                const int step = direction == 0 ? turn : many - 1 - turn;
+                hidden.set(0, last.values());
+                from_hidden.apply(hidden, sequences, heard.data() + step * gates.size(), gates.data());
+                for (int sequence = 0; sequence < sequences; ++sequence) {
+                    float* own = last.data() + sequence * width;
+                    kernels().remember(gates.data() + sequence * width * 4,
+                                       cells.values().subspan(sequence * width, width), own);
+                    std::copy_n(
+                        own, width,
+                        out.data() + (first + step) * out.strides[0] + sequence * out.strides[1] + direction * width);
+                }
             }
         }
     }
+    return out.transposed({0, 2, 1, 3});
 }
 
 }  // namespace earscore::runtime

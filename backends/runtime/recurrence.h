@@ -5,8 +5,7 @@
 
 namespace earscore::runtime {
 
-/// ONNX's bidirectional LSTM, but for the length of its memory. Several sequences side by side run much faster than
-/// one, so a long one is cut into stretches at fixed rows, and each starts afresh a little before its first row.
+/// ONNX's bidirectional LSTM.
 class Recurrence {
 public:
     Recurrence(const Node& node, const Graph& graph);
@@ -18,8 +17,6 @@ private:
     struct Direction {
         Linear from_input, from_hidden;
     };
-
-    void run_direction(int direction, const Rows& inputs, const Inputs& in, const Tensor& out) const;
 
     int hidden_;
     std::vector<Direction> directions_;

@@ -7,10 +7,10 @@
 namespace earscore {
 namespace {
 
-// A long piece is read in parts, which bounds the memory.
-constexpr int longest_part = 3840;
-constexpr int shortest_part = 640;
+// A recurrent network runs several times faster on a batch of stretches than on one long sequence.
+constexpr int longest_stretch = 640;
 constexpr int overlap = 96;
+constexpr int largest_batch = 6;
 // Short pieces are padded as examples are.
 constexpr int length_step = 8;
 
@@ -27,20 +27,24 @@ Table run_short(const Network& network, Table features) {
 
 Table run_sequence(const Network& network, const Table& features) {
     const int rows = features.rows();
-    if (rows <= shortest_part) return run_short(network, features);
-    if (rows <= longest_part) return network.run(features);
-    // The parts begin at fixed rows, so that a change at the end of a piece cannot move its beginning. Only the last
-    // may begin earlier: a short one would have too little to go by.
+    if (rows <= longest_stretch) return run_short(network, features);
+    // The stretches begin at fixed rows, so that a change at the end of a piece cannot move its beginning. Only the
+    // last begins earlier, so as to be as long as the others: a short one would have too little to go by.
+    constexpr int hop = longest_stretch - overlap;
+    const int stretches = (rows - overlap - 1) / hop + 1;
+    const auto start_of = [&](int stretch) { return std::min(stretch * hop, rows - longest_stretch); };
     Table result;
-    for (int next = 0, done = 0; done < rows; next += longest_part - overlap) {
-        const int start = std::min(next, rows - shortest_part);
-        const int end = std::min(rows, next + longest_part);
-        Table part(0, features.width());
-        part.append(features.slice(start, end - start));
-        const Table output = network.run(part);
-        if (done == 0) result = Table(0, output.width());
-        result.append(output.slice(done - start, (end == rows ? end : end - overlap / 2) - done));
-        done = result.rows();
+    for (int first = 0; first < stretches; first += largest_batch) {
+        const int batch = std::min(largest_batch, stretches - first);
+        Table input(0, features.width());
+        for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), longest_stretch));
+        const Table output = network.run(input, batch);
+        if (first == 0) result = Table(0, output.width());
+        for (int i = 0; i < batch; ++i) {
+            const int stretch = first + i;
+            const int end = stretch + 1 == stretches ? rows : (stretch + 1) * hop + overlap / 2;
+            result.append(output.slice(i * longest_stretch + result.rows() - start_of(stretch), end - result.rows()));
+        }
     }
     return result;
 }

@@ -231,10 +231,10 @@ TEST(Lines, AnEditLeavesTheOtherLinesAsTheyWere) {
 TEST(SequenceRun, TheBeginningDoesNotDependOnTheLength) {
     Random random(1);
     Performance performance;
-    for (int note = 0; note < 2100; ++note)
+    for (int note = 0; note < 1500; ++note)
         performance.notes.push_back({0.2 * note, 0.2 * note + 0.1, random.between(50, 80)});
     const NoteReading whole(performance, {}, models());
-    performance.notes.resize(1700);
+    performance.notes.resize(1300);
     const NoteReading cut(performance, {}, models());
     for (int note = 0; note < 1000; note += 50)
         EXPECT_NEAR(whole.of(note, note_heads::hand)[0], cut.of(note, note_heads::hand)[0], 2e-3);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "runtime/recurrence.h"
+#include "runtime/linear.h"
 #include "runtime/sweep.h"
 
 namespace earscore::runtime {
@@ -161,25 +161,6 @@ TEST(Runtime, MaskedLayersGiveTheirSumsWhereTheMaskIsLitAndZerosElsewhere) {
     const Tensor z = convolved(masked(times_toeplitz(masked(y), distances)), second, 2);
     combine(z, z, y, std::plus{});
     expect_near(sweep(Inputs({scouted, x})).front(), masked(z), 0.02F);
-}
-
-TEST(Runtime, StretchesOfALongSequenceJoinWhereTheMemoryIsShort) {
-    const Graph graph{
-        .constants = {{"w", drawn({2, 20, 3})}, {"r", drawn({2, 20, 5})}, {"b", filled(Tensor({2, 40}), -0.5F)}}};
-    const Recurrence layer({.kind = "LSTM",
-                            .inputs = {"x", "w", "r", "b"},
-                            .numbers = {{"hidden_size", attribute({5})}},
-                            .words = {{"direction", "bidirectional"}}},
-                           graph);
-    const Tensor zero = filled(Tensor({1}), 0);
-    const auto run = [&](const Tensor& x) { return layer(Inputs({x, {}, {}, {}, {}, zero, zero})); };
-    const Tensor x = drawn({1300, 2, 3});
-    const Tensor whole = run(x);
-    for (const auto& [first, from, to] : {std::array{0, 0, 300}, {400, 100, 300}, {900, 100, 400}}) {
-        const Tensor alone = run(x.sliced(0, first, 400).sliced(1, 1, 1));
-        expect_near(whole.sliced(0, first + from, to - from).sliced(2, 1, 1),
-                    alone.sliced(0, from, to - from).row_major(), 1e-3F);
-    }
 }
 
 }  // namespace
