@@ -15,14 +15,17 @@ def _pieces(material: Material) -> list[tuple[Path, float]]:
     return [(path, lengths[path.stem]) for path in paths if "maps" in path.name]
 
 
-def piano_audio(material: Material, seconds: int) -> Path:
-    """As a CD would hold it."""
-    path, pieces = material.work / f"piano-{seconds}.wav", _pieces(material)
+def _joined(sources: list[Path], seconds: int, path: Path, *filters: str) -> Path:
+    """End to end, as a CD would hold them."""
     if not path.exists():
-        inputs = [word for piece, _ in pieces for word in ("-i", str(piece))]
-        graph = f"concat=n={len(pieces)}:v=0:a=1"
+        inputs = [word for source in sources for word in ("-i", str(source))]
+        graph = ",".join([f"concat=n={len(sources)}:v=0:a=1", *filters])
         ffmpeg(*inputs, "-filter_complex", graph, "-t", str(seconds), "-ar", "44100", "-ac", "2", path)
     return path
+
+
+def piano_audio(material: Material, seconds: int) -> Path:
+    return _joined([path for path, _ in _pieces(material)], seconds, material.work / f"piano-{seconds}.wav")
 
 
 def piano_score(material: Material, seconds: int) -> Path:
@@ -35,9 +38,5 @@ def piano_score(material: Material, seconds: int) -> Path:
 
 def songs_audio(material: Material, seconds: int) -> Path:
     """The real songs end to end, as often as it takes."""
-    path, songs = material.work / f"songs-{seconds}.wav", sorted((material.shared / "data/songs").glob("*.opus"))
-    if not path.exists():
-        inputs = [word for song in songs for word in ("-i", str(song))]
-        graph = f"concat=n={len(songs)}:v=0:a=1,aloop=loop=-1:size=2e9"
-        ffmpeg(*inputs, "-filter_complex", graph, "-t", str(seconds), "-ar", "44100", "-ac", "2", path)
-    return path
+    songs = sorted((material.shared / "data/songs").glob("*.opus"))
+    return _joined(songs, seconds, material.work / f"songs-{seconds}.wav", "aloop=loop=-1:size=2e9")

@@ -11,7 +11,7 @@ void prefer_huge_pages(const void* start, std::size_t size);
 void release_free_memory();
 
 /// For a program's start. Large tables come and go, and taking each from the system anew, a page at a time, costs a
-/// fifth of a MIDI file's time.
+/// sixth of a MIDI file's time.
 void keep_memory_at_hand();
 
 }  // namespace earscore
