@@ -12,6 +12,9 @@ namespace earscore {
 std::string read_file(const std::filesystem::path& path, std::size_t most) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
     std::string bytes;
+    std::error_code has_no_size;
+    if (const auto size = std::filesystem::file_size(path, has_no_size); !has_no_size)
+        bytes.reserve(std::min<std::uintmax_t>(size, most));
     std::array<char, 65536> block{};
     while (file && bytes.size() < most && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
         bytes.append(block.data(),

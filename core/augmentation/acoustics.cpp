@@ -5,9 +5,9 @@
 #include <functional>
 #include <numbers>
 
+#include "augmentation/fft.h"
 #include "augmentation/sound_spectrum.h"
 #include "earscore/hearing.h"
-#include "hearing/fft.h"
 #include "numeric/rounding.h"
 
 namespace earscore {

@@ -1,6 +1,6 @@
 #include "augmentation/sound_spectrum.h"
 
-#include "hearing/fft.h"
+#include "augmentation/fft.h"
 #include "numeric/indices.h"
 
 namespace earscore {

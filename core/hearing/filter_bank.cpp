@@ -7,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "hearing/magnitudes.h"
 #include "numeric/indices.h"
 
 namespace earscore {
@@ -42,13 +43,7 @@ Spectrogram::Bands Spectrogram::bands_from(int frame, int first_channel) const {
 }
 
 FilterBank::Resolution::Resolution(int size)
-    : fft(size, RealFft::to_spectrum),
-      window(size),
-      windowed(size),
-      magnitudes(size / 2 + 1),
-      bands(band_count),
-      earlier_bands(band_count),
-      bins(size / 2 + 1) {
+    : window(size), windowed(size), magnitudes(size / 2 + 1), bands(band_count), earlier_bands(band_count) {
     for (int i = 0; i < size; ++i) {  // Hann, scaled so that a sine's bin holds its amplitude
         window[i] = static_cast<float>((1 - std::cos(2 * std::numbers::pi * i / size)) * 2 / size);
     }
@@ -57,7 +52,7 @@ FilterBank::Resolution::Resolution(int size)
         const double centre = band_frequency(band) * bins_per_hertz;
         const double reach = std::max(1.0, band_frequency(band + 1) * bins_per_hertz - centre);
         Filter filter{.first_bin = std::max(0, static_cast<int>(std::ceil(centre - reach)))};
-        for (int bin = filter.first_bin; bin < centre + reach && bin < count(bins); ++bin) {
+        for (int bin = filter.first_bin; bin < centre + reach && bin < count(magnitudes); ++bin) {
             filter.weights.push_back(static_cast<float>((1 - std::abs(bin - centre) / reach) / std::sqrt(reach)));
         }
         filters.push_back(std::move(filter));
@@ -67,15 +62,13 @@ FilterBank::Resolution::Resolution(int size)
 void FilterBank::Resolution::analyse(std::span<const float> samples) {
     samples = samples.subspan((samples.size() - window.size()) / 2, window.size());
     std::ranges::transform(samples, window, windowed.begin(), std::multiplies{});
-    fft.forward(windowed, bins);
-    std::ranges::transform(bins, magnitudes.begin(), [](std::complex<float> bin) {
-        return std::sqrt(bin.real() * bin.real() + bin.imag() * bin.imag());
-    });
+    (count(window) == short_window ? find_magnitudes<short_window> : find_magnitudes<long_window>)(windowed,
+                                                                                                   magnitudes);
     magnitudes[0] = magnitudes[1] = 0;  // all that a constant offset reaches through a Hann window
     std::swap(bands, earlier_bands);
     std::ranges::transform(filters, bands.begin(), [&](const Filter& filter) {
-        return std::inner_product(filter.weights.begin(), filter.weights.end(), magnitudes.begin() + filter.first_bin,
-                                  0.0F);
+        return std::transform_reduce(filter.weights.begin(), filter.weights.end(),
+                                     magnitudes.begin() + filter.first_bin, 0.0F);
     });
 }
 

@@ -3,13 +3,11 @@
 // The hearing network's input: a log-frequency filter bank, made as the samples arrive.
 
 #include <array>
-#include <complex>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "earscore/hearing.h"
-#include "hearing/fft.h"
 #include "hearing/level.h"
 #include "hearing/tuning.h"
 #include "numeric/table.h"
@@ -63,9 +61,7 @@ private:
         explicit Resolution(int size);
         void analyse(std::span<const float> samples);
 
-        RealFft fft;
         std::vector<float> window, windowed, magnitudes, bands, earlier_bands;
-        std::vector<std::complex<float>> bins;
         std::vector<Filter> filters;
     };
 

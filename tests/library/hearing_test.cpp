@@ -1,10 +1,12 @@
 #include <cmath>
+#include <complex>
 #include <map>
 #include <numbers>
 
 #include "audio/audio_reader.h"
 #include "earscore/evaluation.h"
 #include "hearing/filter_bank.h"
+#include "hearing/magnitudes.h"
 #include "hearing/note_decoder.h"
 #include "hearing/one_line.h"
 #include "numeric/rounding.h"
@@ -36,6 +38,25 @@ Sound decaying_tone(double hertz, int rate) {
         }
     }
     return tone;
+}
+
+template <int size>
+void expect_fouriers_sums() {
+    std::vector<float> samples(size);
+    for (int i = 0; i < size; ++i) samples[i] = static_cast<float>(0.1 + std::sin(0.37 * i * i));
+    std::vector<float> magnitudes(size / 2 + 1);
+    find_magnitudes<size>(samples, magnitudes);
+    for (int bin = 0; bin <= size / 2; ++bin) {
+        std::complex<double> sum;
+        for (int i = 0; i < size; ++i)
+            sum += std::polar(1.0, 2 * std::numbers::pi * bin * i / size) * double{samples[i]};
+        EXPECT_NEAR(magnitudes[bin], std::abs(sum), 1e-3) << bin;
+    }
+}
+
+TEST(FilterBank, ItsMagnitudesAreFouriersSums) {
+    expect_fouriers_sums<640>();
+    expect_fouriers_sums<2560>();
 }
 
 TEST(FilterBank, ATonePeaksInTheMiddleBinOfItsSemitone) {

@@ -6,9 +6,9 @@
 #include <functional>
 #include <numbers>
 
+#include "augmentation/fft.h"
 #include "augmentation/sound_spectrum.h"
 #include "earscore/hearing.h"
-#include "hearing/fft.h"
 #include "numeric/indices.h"
 
 namespace earscore {

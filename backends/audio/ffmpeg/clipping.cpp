@@ -22,21 +22,22 @@ constexpr Seconds harmful_time = 0.15;
 
 void ClippingMeter::push(int channel, std::span<const float> samples, int rate) {
     if (channel >= count(unfinished_)) unfinished_.resize(channel + 1);
-    HalfWave wave = unfinished_[channel];
+    auto [sign, peak, area, length] = unfinished_[channel];  // apart, so that they stay in registers
     for (const float sample : samples) {
-        if (sample * wave.sign <= 0) {
-            if (wave.samples >= fewest_samples && wave.samples <= longest_half_wave * rate) add(wave, rate);
-            wave = {.sign = std::copysign(1.0F, sample)};
+        if (sample * sign <= 0) [[unlikely]] {
+            if (length >= fewest_samples && length <= longest_half_wave * rate) add({sign, peak, area, length}, rate);
+            sign = std::copysign(1.0F, sample);
+            peak = area = 0;
+            length = 0;
         }
-        wave.peak = std::max(wave.peak, std::abs(sample));
-        wave.area += std::abs(sample);
-        ++wave.samples;
+        peak = std::max(std::abs(sample), peak);
+        area += std::abs(sample);
+        ++length;
     }
-    wave.samples = std::min(wave.samples, rate);  // under a constant offset it never ends
-    unfinished_[channel] = wave;
+    unfinished_[channel] = {sign, peak, area, std::min(length, rate)};  // under a constant offset it never ends
 }
 
-void ClippingMeter::add(const HalfWave& wave, int rate) {
+void ClippingMeter::add(HalfWave wave, int rate) {
     Tally& tally = by_peak_.at(std::clamp(levels / 2 + nearest(20 * std::log10(wave.peak)), 0, levels - 1));
     const Seconds length = static_cast<double>(wave.samples) / rate;
     tally.all += length;

@@ -32,7 +32,7 @@ private:
     };
     static constexpr int levels = 256;
 
-    void add(const HalfWave& wave, int rate);
+    void add(HalfWave wave, int rate);
     Tally between(int from, int to) const;
 
     std::vector<HalfWave> unfinished_;   // of each channel
