@@ -235,7 +235,7 @@ Table beat_features(const Performance& performance, const std::vector<Chord>& ch
         row.flag(pedal.until < near.gap(0));
         row.ends(i == 0, i + 1 == count(chords));
         add_velocity(row, near, notes[chords[i].notes.front()]);
-        row.move_to(features);
+        row.move_to(features, std::min(to, count(chords)) - from);
     }
     return features;
 }

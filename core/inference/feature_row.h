@@ -63,8 +63,9 @@ public:
     std::vector<float> take() { return std::exchange(values_, {}); }
 
     /// Moves the row to the end of a table, which takes its width from the first row.
-    void move_to(Table& table) {
+    void move_to(Table& table, int all_rows = 1) {
         if (table.rows() == 0) table = Table(0, static_cast<int>(values_.size()));
+        table.reserve(all_rows);
         table.append(values_);
         values_.clear();
     }

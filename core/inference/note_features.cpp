@@ -196,10 +196,12 @@ Table note_features(const Performance& performance, const std::vector<Chord>& ch
     const Describer describer(performance, chords, grid);
     Table features;
     FeatureRow row;
+    int rows = 0;
+    for (int chord = from; chord < std::min(to, count(chords)); ++chord) rows += count(chords[chord].notes);
     for (int chord = from; chord < std::min(to, count(chords)); ++chord) {
         for (int rank = 0; rank < count(chords[chord].notes); ++rank) {
             describer.describe(row, chord, rank);
-            row.move_to(features);
+            row.move_to(features, rows);
         }
     }
     return features;

@@ -22,9 +22,10 @@ std::vector<std::vector<int>> find_counterparts(const std::vector<Note>& notes, 
                                                 int passage_length) {
     std::vector<std::vector<int>> counterparts(chords.size());
     std::map<std::vector<int>, std::vector<int>> playings;  // the first chords, by the outer notes of all
+    std::vector<int> outline;
     const auto length_from = [&](int first) { return chords[first + passage_length - 1].time - chords[first].time; };
     for (int first = 0; first + passage_length <= count(chords); ++first) {
-        std::vector<int> outline;
+        outline.clear();
         std::bitset<128> pitches;
         for (const Chord& chord : std::span(chords).subspan(first, passage_length)) {
             for (const int note : {chord.notes.front(), chord.notes.back()}) {
@@ -32,8 +33,9 @@ std::vector<std::vector<int>> find_counterparts(const std::vector<Note>& notes, 
                 pitches.set(notes[note].pitch);
             }
         }
+        if (pitches.count() < fewest_pitches) continue;
         std::vector<int>& earlier = playings[outline];
-        if (pitches.count() < fewest_pitches || earlier.size() == most_playings) continue;
+        if (earlier.size() == most_playings) continue;
         for (const int other : earlier) {
             if (first - other < passage_length ||
                 std::abs(std::log(length_from(first) / length_from(other))) > widest_tempo_difference)

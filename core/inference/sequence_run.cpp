@@ -37,9 +37,11 @@ Table run_sequence(const Network& network, const Table& features) {
     for (int first = 0; first < stretches; first += largest_batch) {
         const int batch = std::min(largest_batch, stretches - first);
         Table input(0, features.width());
+        input.reserve(batch * longest_stretch);
         for (int i = 0; i < batch; ++i) input.append(features.slice(start_of(first + i), longest_stretch));
         const Table output = network.run(input, batch);
         if (first == 0) result = Table(0, output.width());
+        result.reserve(rows);
         for (int i = 0; i < batch; ++i) {
             const int stretch = first + i;
             const int end = stretch + 1 == stretches ? rows : (stretch + 1) * hop + overlap / 2;

@@ -58,7 +58,7 @@ std::array<float, phase_steps + 1> phase_scores(std::span<const float> phases) {
     return scores;
 }
 
-double interpolate(std::span<const float> values, double at) {
+double interpolate(const auto& values, double at) {
     const int below = std::min(static_cast<int>(at), count(values) - 2);
     return values[below] + (at - below) * (values[below + 1] - values[below]);
 }
@@ -74,7 +74,11 @@ std::pair<Seconds, Seconds> plausible_periods(std::span<const float> periods) {
 }  // namespace
 
 BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads, const BeatTerms& terms)
-    : pulse_(terms.pulse), phases_(0, phase_steps + 1), periods_(count(chords), period_count), places_before_(1) {
+    : pulse_(terms.pulse),
+      phases_(0, phase_steps + 1),
+      periods_(count(chords), period_count),
+      places_before_(1),
+      periods_before_(1) {
     for (int chord = 0; chord < count(chords); ++chord) {
         times_.push_back(chords[chord].time);
         phases_.append(phase_scores(beat_heads::phase.of(heads[chord])));
@@ -98,6 +102,7 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
         ranges_.back() = {std::min(ranges_.back().first, shortest), std::max(ranges_.back().second, longest)};
         if (terms.is_strict) ranges_.back() = {shortest, longest};
     }
+    periods_before_.reserve(chords.size() + 1);
     // The chords of a quick run say much the same, so each counts for less.
     for (const Seconds length : chord_lengths(chords)) {
         const double relative = std::min(length, longest_weighed_chord) / unit_weight_chord;
@@ -112,6 +117,9 @@ BeatEvidence::BeatEvidence(const std::vector<Chord>& chords, const Table& heads,
                               earscore::place_score(heads[chord].subspan(beat_heads::bar_place.first), beats, place);
         }
         places_before_.push_back(sums);
+        auto fits = periods_before_.back();
+        for (int i = 0; i < period_count; ++i) fits[i] += period_weight * weights_[chord] * periods_[chord][i];
+        periods_before_.push_back(fits);
     }
     if (const Hints& hints = terms.hints; hints.pickup) {
         const double phase = (Fraction(hints.pickup->ceil()) - *hints.pickup).to_double() * phase_steps;
@@ -130,11 +138,10 @@ double BeatEvidence::timing_score(const BeatSpan& beat) const {
         return period_weight * std::max(fit(beat.first - 1), fit(beat.first)) - silent_beat_cost;
     }
     const double steps_a_second = phase_steps / (beat.end - beat.start);
-    double score = 0;
+    double score = interpolate(periods_before_[beat.last], period) - interpolate(periods_before_[beat.first], period);
     for (int chord = beat.first; chord < beat.last; ++chord) {
         const double step = std::clamp<double>((times_[chord] - beat.start) * steps_a_second, 0, phase_steps);
-        score += weights_[chord] *
-                 (interpolate(phases_[chord], step) + period_weight * interpolate(periods_[chord], period));
+        score += weights_[chord] * interpolate(phases_[chord], step);
     }
     return score;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "earscore/hints.h"
+#include "inference/vocabulary.h"
 #include "model/chords.h"
 #include "numeric/table.h"
 
@@ -60,9 +61,10 @@ private:
     std::vector<double> log_pulse_;  // of its period at each chord
     std::vector<Seconds> times_;
     std::vector<float> weights_;
-    Table phases_, periods_;                                 // log-probabilities
-    std::vector<float> best_periods_;                        // of each row of those
-    std::vector<std::array<double, places>> places_before_;  // the scores of all earlier chords, summed
+    Table phases_, periods_;                                        // log-probabilities
+    std::vector<float> best_periods_;                               // of each row of those
+    std::vector<std::array<double, places>> places_before_;         // the scores of all earlier chords, summed
+    std::vector<std::array<double, period_count>> periods_before_;  // likewise
     std::vector<std::pair<Seconds, Seconds>> ranges_;
 };
 

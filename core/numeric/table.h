@@ -21,6 +21,7 @@ public:
     }
     std::span<const float> values() const { return values_; }
 
+    void reserve(int rows) { values_.reserve(rows * width_); }
     /// Adds whole rows.
     void append(std::span<const float> rows) { values_.insert(values_.end(), rows.begin(), rows.end()); }
     void drop_first(int rows) {
