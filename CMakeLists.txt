@@ -115,7 +115,7 @@ stage(share/earscore/${training}/players ${training}/players/__init__.py ${train
       ${training}/players/fine_tune.py ${training}/players/network.py ${training}/players/layers.py)
 stage(share/earscore/${training}/hearing ${training}/hearing/__init__.py ${training}/hearing/objective.py
       ${training}/hearing/fine_tune.py ${training}/hearing/network.py ${training}/hearing/layers.py
-      ${training}/hearing/cells.py ${training}/hearing/scout.py)
+      ${training}/hearing/frame_rates.py)
 include(cmake/Install.cmake)
 
 if(EARSCORE_TESTS)

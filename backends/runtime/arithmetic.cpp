@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "runtime/kernels.h"
 #include "runtime/operators.h"
@@ -17,11 +18,15 @@ Shape joint_shape(Shape left, Shape right) {
     return left;
 }
 
+/// Whether it can take the result, since nothing else can read it.
+bool is_spent(const Tensor& tensor) { return tensor.first.use_count() == 1 && tensor.is_row_major(); }
+
 Tensors elementwise(const Tensor& left, const Tensor& right, auto operation) {
     const Shape shape = joint_shape(left.shape, right.shape);
-    Tensor out = left.shape == shape    ? Tensor::laid_out_like(left, shape)
-                 : right.shape == shape ? Tensor::laid_out_like(right, shape)
-                                        : Tensor(shape);
+    Tensor out = left.shape == shape && is_spent(left) ? left
+                 : left.shape == shape                 ? Tensor::laid_out_like(left, shape)
+                 : right.shape == shape                ? Tensor::laid_out_like(right, shape)
+                                                       : Tensor(shape);
     out.is_integer = left.is_integer;
     combine(out, left.broadcast(shape), right.broadcast(shape), operation);
     return {out};
@@ -45,14 +50,15 @@ Tensors rectify(const Node&, const Inputs& in) {
     return elementwise(in[0], in[0], [](float value, float) { return larger(value, 0); });
 }
 
-Tensor row_major_copy(const Tensor& tensor) {
+Tensor to_overwrite(const Tensor& tensor) {
+    if (is_spent(tensor)) return tensor;
     Tensor copy(tensor.shape);
     copy_into(copy, tensor);
     return copy;
 }
 
 Tensors sigmoid(const Node&, const Inputs& in) {
-    const Tensor out = row_major_copy(in[0]);
+    const Tensor out = to_overwrite(in[0]);
     kernels().sigmoid(out.values());
     return {out};
 }
@@ -63,14 +69,16 @@ void need_last_axis(const Node& node, const Tensor& tensor) {
 
 Tensors softmax(const Node& node, const Inputs& in) {
     need_last_axis(node, in[0]);
-    const Tensor out = row_major_copy(in[0]);
-    kernels().softmax(out.values(), out.shape.back());
+    const Tensor out = to_overwrite(in[0]);
+    const std::vector<int> widths = in.has(1) ? in[1].integers() : std::vector{out.shape.back()};
+    need(std::reduce(widths.begin(), widths.end(), 0.0) == out.shape.back() && std::ranges::min(widths) > 0);
+    kernels().softmax(out.values(), widths);
     return {out};
 }
 
 Tensors normalise_layer(const Node& node, const Inputs& in) {
     need_last_axis(node, in[0]);
-    const Tensor out = row_major_copy(in[0]);
+    const Tensor out = to_overwrite(in[0]);
     const Tensor gain = in[1].reshaped({out.shape.back()});
     const Tensor bias = in[2].reshaped(gain.shape);
     kernels().normalise(out.values(), gain.values(), bias.data(), node.real("epsilon", 1e-5F));

@@ -41,6 +41,7 @@ Convolution::Convolution(const Node& node, const Graph& graph, bool may_be_coars
     }
     stride = in_time_.stride;
     ahead = in_time_.offset(in_time_.size - 1);
+    needs_earlier = stride - 1;
 }
 
 LinesShape Convolution::shape_from(const LinesShape& input) const {

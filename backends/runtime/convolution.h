@@ -6,7 +6,7 @@
 
 namespace earscore::runtime {
 
-/// The weights and the shape of a "Conv" node. Three layers compute it, each where it is quickest.
+/// The weights and the shape of a "Conv" node. Two layers compute it, each where it is quickest.
 class Convolution : public LineLayer {
 public:
     Convolution(const Node& node, const Graph& graph, bool may_be_coarse);
@@ -43,7 +43,6 @@ protected:
     std::vector<Matrix> taps_;
 };
 
-/// For any convolution without a mask.
 class DenseConvolution final : public Convolution {
 public:
     using Convolution::Convolution;
@@ -61,14 +60,6 @@ public:
 
 private:
     PairStore weights_;
-};
-
-/// For the lit cells alone.
-class CellConvolution final : public Convolution {
-public:
-    CellConvolution(const Node& node, const Graph& graph, bool may_be_coarse);
-
-    Maker maker(const Lines& input) const override;
 };
 
 }  // namespace earscore::runtime

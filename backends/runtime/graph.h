@@ -26,7 +26,6 @@ struct Node {
 };
 
 inline constexpr int addend_place = 3;
-inline constexpr int mask_place = 4;
 
 struct Graph {
     std::vector<Node> nodes;  ///< each after those that it reads
@@ -49,9 +48,9 @@ Graph read_onnx(std::string_view bytes);
 ///   any "columns" of a given "width".
 /// - "Linear" takes {x, weights, bias}, and may be "rectified".
 /// - "Intervals" takes {x, weights}, with a weight for each channel and each distance from one column to another.
-/// - Either "Conv" or "Intervals" may take a "Mask" too. It then gives zeros, with no work, where that is 0.
-/// - "Mask" is 1 where its input is above zero, and else 0.
-/// - "LineMean" is an "AveragePool" over the whole width of a masked layer.
+/// - "Softmax" takes {x, widths}, if each row has several distributions.
+/// - "Difference" takes {x, -, -, addend}, of one shape, and subtracts the second.
+/// - "Interpolation" takes the same. It adds x, which has a line for each even frame, to all frames of the addend.
 void simplify(Graph& graph);
 
 }  // namespace earscore::runtime

@@ -15,7 +15,9 @@ namespace earscore::runtime {
 enum class Grain {
     fine,    ///< 16 bits, summed in 32
     coarse,  ///< 8 bits, summed in 16; for inputs that are never negative
+    raised,  ///< the same for any inputs, which are raised by `raised_zero`; the sums start as much lower
 };
+inline constexpr int raised_zero = 128;
 
 /// Two neighbouring inputs, or their weights, as the grain's instruction takes them.
 using Pair = std::int32_t;
@@ -29,6 +31,7 @@ struct Term {
     const float* row_units;
     const Pair* weights;
     const float* column_units;
+    const Pair* starts;  ///< of sums in 16 bits: one vector for each vector of weights
 };
 
 /// A sum of terms of one size.
@@ -42,6 +45,7 @@ struct Product {
     const float* addend;  ///< laid out as `out` is; or none
     bool is_rectified;
     float* out;
+    int row_step = 1;  ///< each term takes one row of inputs in so many
 };
 
 /// One line's terms of a convolution over three frames, which go to three different lines. Most rectified inputs are
@@ -82,15 +86,6 @@ inline constexpr int interval_channel_step = 8;
 inline constexpr int interval_block = 8;  // columns at once; the piano's keys are a multiple of it
 constexpr int interval_group(int lanes, int channels) { return channels % lanes == 0 ? lanes : interval_channel_step; }
 
-/// The same for a packed line, whose other columns are zeros.
-struct CellIntervalSums {
-    const float* line;
-    std::span<const int> columns;
-    int channels;
-    const float* weights;  ///< those of distance 0, in (distances, channels)
-    float* out;
-};
-
 struct Kernels {
     int lanes;  ///< floats in a vector
     bool has_coarse_grain;
@@ -100,13 +95,12 @@ struct Kernels {
     void (*multiply)(const Product& product);
     void (*spread)(const Spread& line);
     void (*sum_intervals)(const IntervalSums& sums);
-    void (*sum_cell_intervals)(const CellIntervalSums& sums);
     /// One step of an LSTM, from its four gates in ONNX's order, which it overwrites.
     void (*remember)(float* gates, std::span<float> cells, float* hidden);
 
-    // These work in place, on rows of `width` or of the gain's length.
+    // These work in place, on rows that take turns at `widths`, or are of the gain's length.
     void (*sigmoid)(std::span<float> values);
-    void (*softmax)(std::span<float> values, int width);
+    void (*softmax)(std::span<float> values, std::span<const int> widths);
     void (*normalise)(std::span<float> values, std::span<const float> gain, const float* bias, float epsilon);
 };
 

@@ -31,6 +31,10 @@ public:
         return [this, input, shape = shape_from(input.shape)](int frame, const float*, float* out) {
             if (!out) return;
             const std::ptrdiff_t channels = shape.channels;
+            if (in_time_.span() * across_.size * across_.stride == 1) {  // it only picks frames
+                std::ranges::copy(input.values(std::clamp(frame * stride + ahead, 0, input.shape.frames - 1)), out);
+                return;
+            }
             const float share = 1 / static_cast<float>(in_time_.size * across_.size);
             std::fill_n(out, shape.columns * channels, is_mean_ ? 0 : std::numeric_limits<float>::lowest());
             for (int tap = 0; tap < in_time_.size * across_.size; ++tap) {
@@ -54,43 +58,36 @@ private:
     bool is_mean_;
 };
 
-/// A mean over each whole line.
-class LineMean final : public LineLayer {
+class Difference final : public LineLayer {
 public:
-    explicit LineMean(int columns) : columns_(columns) { takes_packed_lines = true; }
-
-    LinesShape shape_from(const LinesShape& input) const override {
-        need(input.columns == columns_);
-        return {input.frames, 1, input.channels};
-    }
+    LinesShape shape_from(const LinesShape& input) const override { return input; }
 
     Maker maker(const Lines& input) const override {
-        return [input, share = 1 / static_cast<float>(columns_)](int frame, const float*, float* out) {
-            if (!out) return;
-            const std::span<float> means(out, input.shape.channels);
-            std::ranges::fill(means, 0);
-            for (auto rows = input.values(frame); !rows.empty(); rows = rows.subspan(means.size())) {
-                for (std::size_t i = 0; i < means.size(); ++i) means[i] += share * rows[i];
-            }
+        return [input](int frame, const float* addend, float* out) {
+            if (out) std::transform(input[frame], input[frame] + input.length(), addend, out, std::minus{});
         };
     }
-
-private:
-    int columns_;
 };
 
-/// 1 where its one channel is above zero, and else 0.
-class Mask final : public LineLayer {
+class Interpolation final : public LineLayer {
 public:
+    Interpolation() {
+        doubles_rate = true;
+        ahead = 1;
+        needs_earlier = 2;
+    }
+
     LinesShape shape_from(const LinesShape& input) const override {
-        need(input.channels == 1);
-        return input;
+        return {2 * input.frames, input.columns, input.channels};
     }
 
     Maker maker(const Lines& input) const override {
-        return [input](int frame, const float*, float* out) {
-            if (out)
-                std::ranges::transform(input.values(frame), out, [](float value) { return value > 0 ? 1.F : 0.F; });
+        return [input](int frame, const float* addend, float* out) {
+            if (!out) return;
+            const float* earlier = input[frame / 2];
+            const float* later = input[std::min((frame + 1) / 2, input.shape.frames - 1)];
+            for (std::ptrdiff_t i = 0, length = input.length(); i < length; ++i)
+                out[i] = addend[i] + 0.5F * (earlier[i] + later[i]);
         };
     }
 };
@@ -137,36 +134,10 @@ private:
     std::vector<float> units_;
 };
 
-class CellIntervals final : public LineLayer {
-public:
-    /// From (distances, channels).
-    explicit CellIntervals(const Tensor& weights) : weights_(weights) { takes_packed_lines = true; }
-
-    LinesShape shape_from(const LinesShape& input) const override {
-        need(weights_.shape == Shape{2 * input.columns - 1, input.channels});
-        return input;
-    }
-
-    Maker maker(const Lines& input) const override {
-        need(input.is_packed);
-        const float* unisons = weights_.sliced(0, input.shape.columns - 1, 1).data();
-        return [input, unisons](int frame, const float*, float* out) {
-            if (!out) return;
-            kernels().sum_cell_intervals(
-                {input[frame], input.cells->columns(frame), input.shape.channels, unisons, out});
-        };
-    }
-
-private:
-    Tensor weights_;
-};
-
 }  // namespace
 
 std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph, bool may_be_coarse) {
-    const bool has_mask = !node.input(mask_place).empty();
     if (node.kind == "Conv") {
-        if (has_mask) return std::make_shared<CellConvolution>(node, graph, may_be_coarse);
         if (SpreadConvolution::suits(node, graph))
             return std::make_shared<SpreadConvolution>(node, graph, may_be_coarse);
         return std::make_shared<DenseConvolution>(node, graph, may_be_coarse);
@@ -174,11 +145,11 @@ std::shared_ptr<const LineLayer> line_layer(const Node& node, const Graph& graph
     if (node.kind == "Intervals") {
         const Tensor weights = graph.constant(node.input(1));
         need(weights.rank() == 2 && weights.shape[1] % interval_channel_step == 0);
-        if (has_mask) return std::make_shared<CellIntervals>(weights);
         return std::make_shared<Intervals>(weights);
     }
-    if (node.kind == "Mask") return std::make_shared<Mask>();
-    if (node.kind == "LineMean") return std::make_shared<LineMean>(node.integers("kernel_shape", {1, 1})[1]);
+    const bool has_addend = !node.input(addend_place).empty();
+    if (node.kind == "Difference" && has_addend) return std::make_shared<Difference>();
+    if (node.kind == "Interpolation" && has_addend) return std::make_shared<Interpolation>();
     if (node.kind == "AveragePool" || node.kind == "MaxPool") return std::make_shared<Pooling>(node);
     return nullptr;
 }

@@ -3,9 +3,9 @@
 // The layers that read (sequences, channels, frames, columns). Each makes one frame's line at a time, from the lines
 // round it. A line lies in memory column by column.
 
+#include <functional>
 #include <memory>
 
-#include "runtime/cells.h"
 #include "runtime/graph.h"
 
 namespace earscore::runtime {
@@ -23,21 +23,17 @@ struct Lines {
     LinesShape shape;
     float* first = nullptr;
     int kept = 1;
-    const Cells* cells = nullptr;  ///< those that the mask lights, if the network has one
-    bool is_packed = false;
 
     std::ptrdiff_t length() const { return std::ptrdiff_t{shape.columns} * shape.channels; }
     /// Nothing, if there are no lines.
     float* operator[](int frame) const { return first ? first + frame % kept * length() : nullptr; }
-    std::span<const float> values(int frame) const {
-        return {(*this)[frame], (is_packed ? cells->columns(frame).size() : shape.columns) * shape.channels};
-    }
+    std::span<const float> values(int frame) const { return {(*this)[frame], static_cast<std::size_t>(length())}; }
 };
 
 class LineLayer {
 public:
-    /// Writes a frame's line. Frames come in order, and only a convolution is given an `addend`. It is also called for
-    /// at least `ahead` frames before the first, with nowhere to write. With a mask, `addend` and `out` are packed.
+    /// Writes a frame's line. Frames come in order. It is also called for
+    /// at least `ahead` frames before the first, with nowhere to write.
     using Maker = std::function<void(int frame, const float* addend, float* out)>;
 
     virtual ~LineLayer() = default;
@@ -46,12 +42,12 @@ public:
     /// For one sequence.
     virtual Maker maker(const Lines& input) const = 0;
 
-    /// Line n comes from input lines up to `n * stride + ahead`. Unless `stride` is 1, all must be kept; else only
-    /// so many before that one.
+    /// Line n is made at the time of input line `n * stride`, or `n / 2` if the layer doubles the frame rate.
     int stride = 1;
+    bool doubles_rate = false;
+    /// In frames of the quicker side: how far past that time it reads, and how far back from there.
     int ahead = 0;
     int needs_earlier = 0;
-    bool takes_packed_lines = false;
 };
 
 /// For a node of a simplified graph, or nothing if it is of another kind.

@@ -2,8 +2,6 @@
 
 // Weights and inputs in the form that the kernels multiply.
 
-#include <algorithm>
-
 #include "runtime/kernels.h"
 #include "runtime/tensor.h"
 
@@ -30,12 +28,6 @@ public:
 
     /// Whole rows, which must be part of a tensor. A few zeros may be written after them.
     void set(int first_row, std::span<const float> values);
-    /// Copies one row of the same grain and width. A row before the first is zeros.
-    void take(int row, const Rows& from, int its_row) {
-        units_[row] = its_row < 0 ? 0 : from.units_[its_row];
-        const std::ptrdiff_t length = pairs();
-        if (its_row >= 0) std::copy_n(from.rows_.data() + its_row * length, length, rows_.data() + row * length);
-    }
     int pairs() const { return (width_ + 1) / 2; }
 
 private:
@@ -57,12 +49,14 @@ public:
     /// (vectors, pairs, lanes)
     const Pair* weights() const { return weights_.data(); }
     /// How many outputs one vector of weights serves.
-    static int vector_columns(Grain grain) { return kernels().lanes * (grain == Grain::coarse ? 2 : 1); }
+    static int vector_columns(Grain grain) { return kernels().lanes * (grain == Grain::fine ? 1 : 2); }
     Term times(const Rows& rows, int first_row) const;
 
 private:
+    void set_column(int column, std::span<const float> weights, Grain grain);
+
     int inputs_, outputs_;
-    PairStore weights_;
+    PairStore weights_, starts_;
     std::vector<float> units_;
 };
 

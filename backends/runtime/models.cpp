@@ -24,7 +24,7 @@ Models::Models(const std::filesystem::path& folder) {
     hearing_ = network("hearing.onnx", Precision::fastest, activation_width);
     players_ = network("players.onnx", Precision::fastest, player_heads::width);
     beats_ = network("beats.onnx", Precision::fine, beat_heads::all.back().end());
-    notes_ = network("notes.onnx", Precision::fine, note_heads::all.back().end());
+    notes_ = network("notes.onnx", Precision::fastest, note_heads::all.back().end());
     melody_ = network("melody.onnx", Precision::fine, prominences);
     if (own == 0)
         throw Error("the folder " + folder.string() +

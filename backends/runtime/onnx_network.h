@@ -16,7 +16,7 @@ class OnnxNetwork final : public Network {
 public:
     enum class Precision {
         fine,
-        fastest,  ///< its wide convolutions are in 8 bits, where the processor is faster so
+        fastest,  ///< its wide hidden layers are in 8 bits, where the processor is faster so
     };
 
     OnnxNetwork(std::filesystem::path file, Precision precision, int output_width);

@@ -18,19 +18,19 @@ std::set<std::string> read_from(const Graph& graph, int first_node) {
 
 }  // namespace
 
-Program::Step Program::step_for(const Node& node, const Graph& graph) {
+Program::Step Program::step_for(const Node& node, const Graph& graph, bool may_be_coarse) {
     if (node.kind == "Linear") {
         const Tensor weights = graph.constant(node.input(1));
         need(weights.rank() == 2);
         return {{node.input(0)},
                 node.outputs,
-                [layer = Linear(weights, graph.constant(node.input(2)), node.numbers.contains("rectified"))](
-                    const Inputs& in) { return Tensors{layer(in[0])}; }};
+                [layer = Linear(weights, graph.constant(node.input(2)), node.numbers.contains("rectified"),
+                                may_be_coarse)](const Inputs& in) { return Tensors{layer(in[0])}; }};
     }
     if (node.kind == "LSTM") {
         return {{node.input(0), "", "", "", "", node.input(5), node.input(6)},
                 {node.outputs.front()},
-                [layer = Recurrence(node, graph)](const Inputs& in) { return Tensors{layer(in)}; }};
+                [layer = Recurrence(node, graph, may_be_coarse)](const Inputs& in) { return Tensors{layer(in)}; }};
     }
     const Operator plain = plain_operator(node.kind);
     if (!plain) throw Unfit("earscore cannot run its " + node.kind);
@@ -53,14 +53,12 @@ Program::Program(std::string_view onnx, bool may_be_coarse) {
     for (int index = 0; index < count(graph.nodes); ++index) {
         const Node& node = graph.nodes[index];
         const std::shared_ptr<const LineLayer> layer = line_layer(node, graph, may_be_coarse);
-        if (!layer || layer->stride > 1) end_sweep(index);
         if (layer) {
-            links.push_back({layer, node.input(0), node.kind == "Conv" ? node.input(addend_place) : "",
-                             node.input(mask_place), node.outputs.front()});
+            links.push_back({layer, node.input(0), node.input(addend_place), node.outputs.front()});
         } else {
-            steps_.push_back(step_for(node, graph));
+            end_sweep(index);
+            steps_.push_back(step_for(node, graph, may_be_coarse));
         }
-        if (layer && layer->stride > 1) end_sweep(index + 1);
     }
     end_sweep(count(graph.nodes));
 

@@ -20,7 +20,7 @@ private:
         std::vector<std::string> spent;  // the values that no later step reads
     };
 
-    static Step step_for(const Node& node, const Graph& graph);
+    static Step step_for(const Node& node, const Graph& graph, bool may_be_coarse);
 
     std::vector<Step> steps_;
     std::map<std::string, Tensor> constants_;

@@ -7,11 +7,12 @@
 namespace earscore::runtime {
 namespace {
 
-constexpr int steps_at_once = 24;
+constexpr int rows_at_once = 48;  // whose gates stay in the processor's cache, beside the weights
 
 }  // namespace
 
-Recurrence::Recurrence(const Node& node, const Graph& graph) : hidden_(node.integer("hidden_size", 0)) {
+Recurrence::Recurrence(const Node& node, const Graph& graph, bool may_be_coarse)
+    : hidden_(node.integer("hidden_size", 0)) {
     const Tensor from_input = graph.constant(node.input(1));
     const Tensor from_hidden = graph.constant(node.input(2));
     const Tensor biases = graph.constant(node.input(3));
@@ -21,7 +22,7 @@ Recurrence::Recurrence(const Node& node, const Graph& graph) : hidden_(node.inte
     for (int direction = 0; direction < 2; ++direction) {
         const auto linear = [&](const Tensor& weights, int bias) {
             return Linear(weights.sliced(0, direction, 1).reshaped({gates, weights.shape[2]}).transposed({1, 0}),
-                          biases.reshaped({4, gates}).sliced(0, 2 * direction + bias, 1));
+                          biases.reshaped({4, gates}).sliced(0, 2 * direction + bias, 1), false, may_be_coarse);
         };
         directions_.push_back({linear(from_input, 0), linear(from_hidden, 1)});
     }
@@ -31,6 +32,7 @@ Tensor Recurrence::operator()(const Inputs& in) const {
     need(in[0].rank() == 3);
     const int steps = in[0].shape[0];
     const int sequences = in[0].shape[1];
+    const int steps_at_once = std::max(1, rows_at_once / std::max(1, sequences));
     const std::ptrdiff_t width = hidden_;
     const Tensor out({steps, sequences, count(directions_), hidden_});
     const Tensor gates({sequences, 4 * hidden_});
@@ -41,9 +43,9 @@ Tensor Recurrence::operator()(const Inputs& in) const {
             return state;
         };
         const Tensor cells = first_state(6);
-        Rows hidden(Grain::fine, sequences, hidden_);
         const Tensor last = first_state(5);
         const auto& [from_input, from_hidden] = directions_[direction];
+        Rows hidden = from_hidden.rows(sequences);
         for (int done = 0; done < steps; done += steps_at_once) {
             const int many = std::min(steps_at_once, steps - done);
             const int first = direction == 0 ? done : steps - done - many;

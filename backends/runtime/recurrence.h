@@ -8,7 +8,7 @@ namespace earscore::runtime {
 /// ONNX's bidirectional LSTM.
 class Recurrence {
 public:
-    Recurrence(const Node& node, const Graph& graph);
+    Recurrence(const Node& node, const Graph& graph, bool may_be_coarse);
 
     /// Takes all the node's inputs. From (steps, sequences, inputs) to (steps, directions, sequences, hidden).
     Tensor operator()(const Inputs& in) const;

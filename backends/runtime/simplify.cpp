@@ -56,8 +56,8 @@ public:
     void add(Node node) {
         if (node.kind == "MatMul") name_the_product(node);
         if (node.kind == "Conv") begin_convolution(node);
-        if (node.kind == "Cast") name_the_mask(node);
-        if (node.kind == "AveragePool") name_the_mean(node);
+        if (node.kind == "Concat") join_softmaxes(node);
+        if (node.kind == "Add") name_the_interpolation(node);
         if (std::optional<Node> fused = fused_with_its_product(node)) {
             fused->outputs = node.outputs;
             node = std::move(*fused);
@@ -112,16 +112,30 @@ private:
         }
     }
 
-    void name_the_mask(Node& node) const {
-        const Node* comparison = maker_of(node.input(0), "Greater");
-        const Tensor limit = comparison ? graph_.constant(comparison->input(1)) : Tensor();
-        if (limit && limit.size() == 1 && *limit.data() == 0) node = {"Mask", {comparison->input(0)}, node.outputs};
+    /// A difference, resized to twice the frames, cut to the length of another value and added to it.
+    void name_the_interpolation(Node& sum) {
+        const Node* cut = maker_of(sum.input(1), "Slice");
+        const Node* resize = cut ? maker_of(cut->input(0), "Resize") : nullptr;
+        if (!resize || !maker_of(resize->input(0), "Sub") || resize->word("mode", "") != "linear" ||
+            resize->word("coordinate_transformation_mode", "") != "asymmetric" ||
+            integers_at(*resize, 2) != std::vector{1, 1, 2, 1} || integers_at(*cut, 1) != std::vector{0})
+            return;
+        Node& change = nodes_[makers_[resize->input(0)]];
+        change = {"Difference", {change.input(0), "", "", change.input(1)}, change.outputs};
+        sum = {"Interpolation", {resize->input(0), "", "", sum.input(0)}, sum.outputs};
     }
 
-    void name_the_mean(Node& node) const {
-        const Node* before = maker_of(node.input(0), "Conv");
-        if (before && !before->input(mask_place).empty() && node.integers("kernel_shape", {1, 1})[0] == 1)
-            node.kind = "LineMean";
+    /// A row that is split, and joined again after a softmax of each part.
+    void join_softmaxes(Node& joined) const {
+        const auto is_along_rows = [](const Node* node) { return node && node->integer("axis", 0) == -1; };
+        std::vector<std::string> parts;
+        for (const std::string& name : joined.inputs) {
+            if (!is_along_rows(maker_of(name, "Softmax"))) return;
+            parts.push_back(maker_of(name, "Softmax")->input(0));
+        }
+        const Node* split = parts.empty() ? nullptr : maker_of(parts.front(), "Split");
+        if (is_along_rows(split) && is_along_rows(&joined) && split->outputs == parts)
+            joined = {"Softmax", split->inputs, joined.outputs};
     }
 
     void begin_convolution(Node& node) {
@@ -190,7 +204,7 @@ private:
 
     std::optional<Node> with_addend(const std::string& sums, const std::string& addend) {
         const Node* product = open_product(sums);
-        if (!product || !product->inputs.back().empty()) return std::nullopt;  // a mask, too, would come last
+        if (!product || !product->inputs.back().empty()) return std::nullopt;
         const Tensor constant = graph_.constant(addend);
         const bool is_a_bias = constant && constant.shape == Shape{graph_.constant(product->inputs[1]).shape[1]};
         if (product->kind == "Linear" && !is_a_bias) return std::nullopt;
@@ -199,17 +213,7 @@ private:
         return fused;
     }
 
-    std::optional<Node> with_mask(const std::string& values, const std::string& mask) {
-        const Node* layer = maker_of(values, "Conv") ? maker_of(values, "Conv") : maker_of(values, "Intervals");
-        if (!layer || readers_[values] != 1 || !layer->input(mask_place).empty()) return std::nullopt;
-        Node fused = *layer;
-        fused.inputs.resize(mask_place);
-        fused.inputs.push_back(mask);
-        return fused;
-    }
-
     std::optional<Node> fused_with_its_product(const Node& node) {
-        if (node.kind == "Mul" && maker_of(node.input(1), "Mask")) return with_mask(node.input(0), node.input(1));
         if (node.kind == "Add") {
             std::optional<Node> fused = with_addend(node.input(1), node.input(0));
             return fused ? fused : with_addend(node.input(0), node.input(1));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "numeric/indices.h"
+#include "runtime/window.h"
 
 namespace earscore::runtime {
 namespace {
@@ -11,12 +12,11 @@ namespace {
 struct Store {
     Tensor memory;  // (sequences, kept frames, columns, channels)
     LinesShape shape;
-    bool is_packed = false;
 
-    Lines of(int sequence, const Cells& cells) const {
+    Lines of(int sequence) const {
         if (!memory) return {};
         const std::ptrdiff_t length = memory.size() / memory.shape[0];
-        return {shape, memory.data() + sequence % memory.shape[0] * length, memory.shape[1], &cells, is_packed};
+        return {shape, memory.data() + sequence % memory.shape[0] * length, memory.shape[1]};
     }
 };
 
@@ -37,65 +37,56 @@ Store addend_store(const Tensor& addend, int sequences, const LinesShape& shape)
 struct Sweep::Stage {
     LineLayer::Maker maker;
     Lines made, added;
-    Tensor packed_addend;
 };
 
-Sweep::Sweep(std::vector<Link> links, const std::set<std::string>& wanted)
-    : links_(std::move(links)), plans_(links_.size()) {
+Sweep::Sweep(std::vector<Link> links, const std::set<std::string>& wanted) : links_(std::move(links)) {
     std::set<std::string> known{""};
-    std::set<std::string> made;
-    for (const Link& link : links_) {
-        need(!link.input.empty());
-        for (const std::string& name : {link.input, link.addend}) {
+    std::map<std::string, int> periods;  // of what the links make
+    for (const auto& [layer, input, addend, output] : links_) {
+        need(!input.empty());
+        for (const std::string& name : {input, addend}) {
             if (known.insert(name).second) inputs_.push_back(name);
         }
-        if (!link.mask.empty()) {
-            need(made.contains(link.mask) && (mask_.empty() || mask_ == link.mask));
-            mask_ = link.mask;
-        }
-        need(known.insert(link.output).second);
-        made.insert(link.output);
-        if (wanted.contains(link.output)) outputs_.push_back(link.output);
+        need(known.insert(output).second);
+        if (wanted.contains(output)) outputs_.push_back(output);
+        const int input_period = periods.contains(input) ? periods[input] : 1;
+        const int period = periods[output] = layer->doubles_rate ? input_period / 2 : input_period * layer->stride;
+        need(0 < period && period < longest_reach && (!periods.contains(addend) || periods[addend] == period));
+        plans_.push_back({period, input_period});
     }
-    for (int maker = count(links_) - 1; maker >= 0; --maker) plan_link(maker, wanted);
+    for (int maker = count(links_) - 1; maker >= 0; --maker) plan_lead(maker);
 }
 
-void Sweep::plan_link(int maker, const std::set<std::string>& wanted) {
-    const std::string& name = links_[maker].output;
-    Plan& plan = plans_[maker];
-    plan.is_packed = !links_[maker].mask.empty() && !wanted.contains(name);
-    std::vector<int> read{};  // frames, by the clock
+void Sweep::plan_lead(int maker) {
+    std::vector<int> read{};  // times, by the clock
     for (int reader = maker + 1; reader < count(links_); ++reader) {
-        const Link& link = links_[reader];
-        const int newest = plans_[reader].lead + link.layer->ahead;
-        if (link.input == name) read.insert(read.end(), {newest, newest - link.layer->needs_earlier});
-        if (link.addend == name || link.mask == name) read.push_back(plans_[reader].lead);
-        if ((link.input == name && !link.layer->takes_packed_lines) || (link.addend == name && link.mask.empty()))
-            plan.is_packed = false;
+        const auto& [layer, input, addend, output] = links_[reader];
+        const Plan& plan = plans_[reader];
+        const int step = std::min(plan.period, plan.input_period);
+        const int newest = plan.lead + layer->ahead * step;
+        if (input == links_[maker].output) read.insert(read.end(), {newest, newest - layer->needs_earlier * step});
+        if (addend == links_[maker].output) read.push_back(plan.lead);
     }
     if (read.empty()) return;
+    Plan& plan = plans_[maker];
     plan.lead = std::max(0, std::ranges::max(read));
-    plan.kept = plan.lead - std::ranges::min(read) + 1;
+    plan.kept = (plan.lead - std::ranges::min(read)) / plan.period + 1;
 }
 
-void Sweep::run_stages(std::vector<Stage>& stages, Cells& cells) const {
+void Sweep::run_stages(const std::vector<Stage>& stages) const {
     int first = 0;
     int end = 0;
     for (int index = 0; index < count(stages); ++index) {
-        first = std::min(first, -plans_[index].lead - links_[index].layer->ahead);
-        end = std::max(end, stages[index].made.shape.frames);
+        first = std::min(first, -plans_[index].lead - links_[index].layer->ahead * plans_[index].period);
+        end = std::max(end, stages[index].made.shape.frames * plans_[index].period);
     }
-    const auto lighter = std::ranges::find(links_, mask_, &Link::output) - links_.begin();
     for (int clock = first; clock < end; ++clock) {
         for (int index = 0; index < count(stages); ++index) {
-            const auto& [maker, made, added, packed_addend] = stages[index];
-            const int frame = clock + plans_[index].lead;
-            if (frame < 0) maker(frame, nullptr, nullptr);
-            if (frame < 0 || frame >= made.shape.frames) continue;
-            if (packed_addend) cells.pack(frame, made.shape.channels, added[frame], packed_addend.data());
-            maker(frame, packed_addend ? packed_addend.data() : added[frame], made[frame]);
-            if (index == lighter) cells.add_frame(made.values(frame));
-            if (!made.is_packed && !links_[index].mask.empty()) cells.unpack(frame, made.shape.channels, made[frame]);
+            const auto& [maker, made, added] = stages[index];
+            const int time = clock + plans_[index].lead;
+            const int frame = time / plans_[index].period;
+            if (time % plans_[index].period != 0 || frame >= made.shape.frames) continue;
+            maker(frame, frame < 0 ? nullptr : added[frame], frame < 0 ? nullptr : made[frame]);
         }
     }
 }
@@ -108,31 +99,27 @@ Tensors Sweep::operator()(const Inputs& in) const {
     std::vector<Store> addends;
     need(in[0].rank() == 4);
     const int sequences = in[0].shape[0];
-    for (int index = 0; const auto& [layer, input, addend, mask, output] : links_) {
+    for (int index = 0; const auto& [layer, input, addend, output] : links_) {
         if (!stores.contains(input)) stores[input] = store_of(given(input));
-        const LinesShape shape = layer->shape_from(stores[input].shape);
-        need(mask.empty() || stores[mask].shape == LinesShape{shape.frames, shape.columns, 1});
+        LinesShape shape = layer->shape_from(stores[input].shape);
+        if (layer->doubles_rate && stores.contains(addend)) shape.frames -= stores[addend].shape.frames % 2;
         addends.push_back(addend.empty()            ? Store{{}, shape}
                           : stores.contains(addend) ? stores[addend]
                                                     : addend_store(given(addend), sequences, shape));
         need(addends.back().shape == shape);
         const bool is_whole = std::ranges::count(outputs_, output) > 0;
-        const Plan& plan = plans_[index++];
-        stores[output] = {
-            Tensor({is_whole ? sequences : 1, is_whole ? shape.frames : plan.kept, shape.columns, shape.channels}),
-            shape, plan.is_packed};
+        stores[output] = {Tensor({is_whole ? sequences : 1, is_whole ? shape.frames : plans_[index].kept, shape.columns,
+                                  shape.channels}),
+                          shape};
+        ++index;
     }
     for (int sequence = 0; sequence < sequences; ++sequence) {
-        Cells cells;
         std::vector<Stage> stages;
         for (int index = 0; const Link& link : links_) {
-            const Lines added = addends[index++].of(sequence, cells);
-            const bool must_pack = !link.mask.empty() && added.first && !added.is_packed;
-            stages.push_back({link.layer->maker(stores[link.input].of(sequence, cells)),
-                              stores[link.output].of(sequence, cells), added,
-                              must_pack ? Tensor({added.shape.columns, added.shape.channels}) : Tensor()});
+            stages.push_back({link.layer->maker(stores[link.input].of(sequence)), stores[link.output].of(sequence),
+                              addends[index++].of(sequence)});
         }
-        run_stages(stages, cells);
+        run_stages(stages);
     }
     Tensors results;
     for (const std::string& name : outputs_) results.push_back(stores[name].memory.transposed({0, 3, 1, 2}));

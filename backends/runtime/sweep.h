@@ -15,11 +15,10 @@ public:
         std::shared_ptr<const LineLayer> layer;
         std::string input;
         std::string addend;  ///< may be empty
-        std::string mask;    ///< likewise; a sweep has only one, which one of its own links makes
         std::string output;
     };
 
-    /// `wanted` are the names of the values that are read after it. A layer with a stride must be alone.
+    /// `wanted` are the names of the values that are read after it.
     Sweep(std::vector<Link> links, const std::set<std::string>& wanted);
 
     const std::vector<std::string>& inputs() const { return inputs_; }
@@ -27,22 +26,22 @@ public:
     Tensors operator()(const Inputs& in) const;
 
 private:
+    /// A link's times, in frames of the sweep's first input.
+    struct Plan {
+        int period = 1;        ///< between its lines
+        int input_period = 1;  ///< between those that it reads
+        int lead = 0;          ///< how far it is ahead of the clock
+        int kept = 1;          ///< how many of its lines are still needed
+    };
     /// What a link reads and writes, for one sequence.
     struct Stage;
 
-    void plan_link(int maker, const std::set<std::string>& wanted);
-    void run_stages(std::vector<Stage>& stages, Cells& cells) const;
+    void plan_lead(int maker);
+    void run_stages(const std::vector<Stage>& stages) const;
 
     std::vector<Link> links_;
-    std::vector<std::string> inputs_, outputs_;
-    std::string mask_;
-
-    struct Plan {
-        int lead = 0;  // how many frames the link is ahead of the clock
-        int kept = 1;  // how many of its lines are still needed
-        bool is_packed = false;
-    };
     std::vector<Plan> plans_;
+    std::vector<std::string> inputs_, outputs_;
 };
 
 }  // namespace earscore::runtime

@@ -12,6 +12,7 @@ constexpr int frames_before = 8;
 constexpr int hop = 4;
 constexpr int frames_after = 1;
 constexpr int window_frames = frames_before + hop + frames_after;
+static_assert(hop % frame_grid == 0);
 
 }  // namespace
 

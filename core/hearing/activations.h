@@ -20,6 +20,9 @@ enum class Head {
 
 inline constexpr int activation_width = 4 * piano_keys + 1;
 inline constexpr double onset_reach = 2;
+/// A student network's slowest layers see one frame in so many, so the pieces of a sound must begin so many frames
+/// apart.
+inline constexpr int frame_grid = 4;
 
 constexpr int column(Head head, int key) { return static_cast<int>(head) * piano_keys + key; }
 

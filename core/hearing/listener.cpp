@@ -12,8 +12,8 @@
 namespace earscore {
 namespace {
 
-constexpr int context_frames = 46;  // how far the network sees each way, if it has a scout
-// Further ahead only a scout matters, which moves an onset by less than a millisecond.
+constexpr int context_frames = 40;  // how far a student network sees each way; the shipped one sees 36
+// Further ahead only a student's pedal head sees, and next to nothing changes.
 constexpr int live_frames_ahead = 36;
 // Each chunk is heard with its context, so long ones waste less. The first are short, for news and for the other cores.
 constexpr int shortest_chunk = 600;
@@ -21,7 +21,7 @@ constexpr int longest_chunk = 2000;
 constexpr int most_frames_in_hand = 4800;  // of all threads, unless their chunks would be too short
 constexpr int least_live_frames = 5;
 // Silent frames round the sound, so that it begins and ends as after and before a rest. More change next to nothing.
-constexpr int silence_before = 6;
+constexpr int silence_before = 2 * frame_grid;
 constexpr int silence_after = 4;
 constexpr int most_threads = 8;  // that one filter bank can feed
 
@@ -63,7 +63,7 @@ struct Listener::State {
         chunk.sound.music_levels = waiting.music_levels;
         chunk.activations = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
                                        [this, &chunk] { return models.hearing().run(chunk.sound.features); });
-        const int spent = std::max(0, lead + frames - context_frames);
+        const int spent = std::max(0, lead + frames - context_frames) / frame_grid * frame_grid;
         waiting.features.drop_first(spent);
         waiting.levels.erase(waiting.levels.begin(), waiting.levels.begin() + spent);
         waiting.music_levels.erase(waiting.music_levels.begin(), waiting.music_levels.begin() + spent);

@@ -28,7 +28,7 @@ READ = [
     "value_scaled",
     "mv2h_voice",
 ]
-# In points. Hearing is partly in 8 bits on x86-64, which can add or lose a note; the rest is in 16.
+# In points. Hearing is partly in 8 bits on x86-64, which can add or lose a note.
 MARGINS = {
     **dict.fromkeys(HEARD, 2.0),
     **dict.fromkeys([*READ, "swing", "ornaments"], 0.5),

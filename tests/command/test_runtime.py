@@ -58,21 +58,22 @@ def training(ffmpeg, audio, tmp_path):
     return torch, core, network, core.spectrogram(np.fromfile(tmp_path / "short.raw", np.float32))
 
 
-def test_a_network_with_a_scout_gives_pytorchs_frames(training, tmp_path):
+@pytest.mark.parametrize("periods", ["EVERY_FRAME", "STUDENT_PERIODS"])
+def test_a_saved_network_gives_pytorchs_frames_at_any_length(training, tmp_path, periods):
     from _sources import Teacher
-    from earscore_training.export import export
+    from earscore_training.export import save_with_weights
+    from earscore_training.hearing import network as hearing
 
-    torch, _, network, (features, _) = training
-    torch.manual_seed(0)
-    scout, rows = network.add_scout().eval(), torch.from_numpy(features[None])
-    with torch.no_grad():
-        scout.heads.bias -= scout(network.bands(rows))[1].quantile(0.6)
-        expected = network(rows)[0, :, : 3 * 88]
-    export(network, features.shape[1], tmp_path / "hearing.onnx")
-    heard = torch.from_numpy(Teacher(tmp_path).hear(features))[:, : 3 * 88]
-    assert 0.3 < (expected > 1e-12).float().mean() < 0.8
-    assert ((heard > 1e-12) != (expected > 1e-12)).float().mean() < 0.02
-    assert (heard - expected).abs().sum() < 0.1 * expected.sum()
+    torch, _, shipped, (features, _) = training
+    network = hearing.HearingNetwork(getattr(hearing, periods))
+    network.load_state_dict(shipped.state_dict(), strict=False)
+    save_with_weights(network, features.shape[1], tmp_path / "hearing.onnx")
+    saved = hearing.HearingNetwork.saved_in(tmp_path / "hearing.pt").eval()
+    for frames in range(200, 204):
+        with torch.no_grad():
+            expected = saved(torch.from_numpy(features[None, :frames]))[0, :, : 3 * 88]
+        heard = torch.from_numpy(Teacher(tmp_path).hear(features[:frames]))[:, : 3 * 88]
+        assert (heard - expected).abs().sum() < 0.05 * expected.sum()
 
 
 def test_the_heard_frames_are_pytorchs(earscore, training, tmp_path):

@@ -237,7 +237,7 @@ TEST(SequenceRun, TheBeginningDoesNotDependOnTheLength) {
     performance.notes.resize(1300);
     const NoteReading cut(performance, {}, models());
     for (int note = 0; note < 1000; note += 50)
-        EXPECT_NEAR(whole.of(note, note_heads::hand)[0], cut.of(note, note_heads::hand)[0], 2e-3);
+        EXPECT_NEAR(whole.of(note, note_heads::hand)[0], cut.of(note, note_heads::hand)[0], 0.01);  // as 8 bits round
 }
 
 }  // namespace earscore

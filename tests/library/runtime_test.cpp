@@ -58,11 +58,10 @@ Tensor convolved(const Tensor& x, const Tensor& weights, int dilation) {
     return y;
 }
 
-std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse,
-                                             const std::string& mask = "") {
+std::shared_ptr<const LineLayer> convolution(const Tensor& weights, float dilation, bool may_be_coarse) {
     const float sides = weights.shape[3] > 1 ? 1 : 0;
     const Node node{.kind = "Conv",
-                    .inputs = {"x", "weights", "", "", mask},
+                    .inputs = {"x", "weights"},
                     .numbers = {{"dilations", attribute({dilation, 1})},
                                 {"pads", attribute({dilation, sides, dilation, sides})},
                                 {"rectified_input", attribute({1})}}};
@@ -76,14 +75,28 @@ void expect_near(const Tensor& found, const Tensor& expected, float tolerance) {
         EXPECT_NEAR(ordered.data()[cell], expected.data()[cell], tolerance);
 }
 
+TEST(Runtime, ACoarseLinearLayerIsNearAFineOneEvenAtItsLimits) {
+    for (const int inputs : {64, 192}) {
+        const Tensor x = drawn({13, inputs});
+        const Tensor weights = drawn({inputs, 128});
+        // Sums that are as large as can be, of either sign: of all the inputs, and of one pair.
+        for (int output = 0; output < 4; ++output) {
+            const Tensor column = filled(weights.sliced(1, output, 1), 0);
+            const Tensor row = filled(x.sliced(0, output, 1), 0);
+            filled(column.sliced(0, 0, output < 2 ? inputs : 2), output % 2 == 0 ? 1 : -1);
+            filled(row.sliced(1, 0, output < 2 ? inputs : 2), output % 2 == 0 ? 1 : -1);
+        }
+        expect_near(Linear(weights, {}, false, true)(x), Linear(weights, {})(x), static_cast<float>(inputs) / 40);
+    }
+}
+
 TEST(Runtime, ASweepIsItsLayersOneAfterAnother) {
     for (const int frames : {1, 3, 17}) {
         const Tensor x = drawn({2, 3, frames, 7});
         const Tensor first = drawn({5, 3, 3, 3});
         const Tensor second = drawn({5, 5, 3, 3});
         const Sweep sweep(
-            {{convolution(first, 2, false), "x", "", "", "y"}, {convolution(second, 4, false), "y", "y", "", "z"}},
-            {"z"});
+            {{convolution(first, 2, false), "x", "", "y"}, {convolution(second, 4, false), "y", "y", "z"}}, {"z"});
         const Tensor y = convolved(x, first, 2);
         const Tensor z = convolved(y, second, 4);
         combine(z, z, y, std::plus{});
@@ -99,7 +112,7 @@ TEST(Runtime, PassingOverZerosChangesNoSum) {
         const Tensor weights = filled(Tensor({channels, channels, 3, 3}), 0);
         copy_into(weights.sliced(3, 1, 1), drawn({channels, channels, 3, 1}));
         for (const bool may_be_coarse : {false, true}) {
-            const Sweep sweep({{convolution(weights.sliced(3, 1, 1), 2, may_be_coarse), "x", "", "", "y"}}, {"y"});
+            const Sweep sweep({{convolution(weights.sliced(3, 1, 1), 2, may_be_coarse), "x", "", "y"}}, {"y"});
             expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 2), may_be_coarse ? 0.3F : 3e-3F);
         }
     }
@@ -108,13 +121,12 @@ TEST(Runtime, PassingOverZerosChangesNoSum) {
 TEST(Runtime, CoarseSumsDoNotOverflowWhereInputsAndWeightsAgree) {
     const Tensor x = filled(Tensor({1, 40, 2, 5}), 1000);
     const Tensor weights = drawn({33, 40, 3, 3}, 0.9F);
-    const Sweep sweep({{convolution(weights, 1, true), "x", "", "", "y"}}, {"y"});
+    const Sweep sweep({{convolution(weights, 1, true), "x", "", "y"}}, {"y"});
     expect_near(sweep(Inputs({x})).front(), convolved(x, weights, 1), 4000);
 }
 
-std::shared_ptr<const LineLayer> intervals(const Tensor& weights, const std::string& mask = "") {
-    return line_layer({.kind = "Intervals", .inputs = {"x", "weights", "", "", mask}},
-                      {.constants = {{"weights", weights}}}, false);
+std::shared_ptr<const LineLayer> intervals(const Tensor& weights) {
+    return line_layer({.kind = "Intervals", .inputs = {"x", "weights"}}, {.constants = {{"weights", weights}}}, false);
 }
 
 Tensor times_toeplitz(const Tensor& x, const Tensor& weights) {
@@ -132,35 +144,44 @@ TEST(Runtime, IntervalsAreAProductWithAToeplitzMatrix) {
     for (const int channels : {8, 16, 24}) {
         const Tensor x = drawn({1, channels, 1, 13});
         const Tensor weights = drawn({25, channels});
-        const Sweep sweep({{intervals(weights), "x", "", "", "y"}}, {"y"});
+        const Sweep sweep({{intervals(weights), "x", "", "y"}}, {"y"});
         expect_near(sweep(Inputs({x})).front(), times_toeplitz(x, weights), 2e-3F);
     }
 }
 
-TEST(Runtime, MaskedLayersGiveTheirSumsWhereTheMaskIsLitAndZerosElsewhere) {
-    const Tensor scouted = drawn({2, 1, 9, 13}, -2);
-    filled(scouted.sliced(2, 3, 1), -1);
-    filled(scouted.sliced(2, 5, 1), 1);
-    const auto masked = [&](const Tensor& values) {
-        combine(values, values, scouted.broadcast(values.shape),
-                [](float value, float logit) { return logit > 0 ? value : 0; });
-        return values;
-    };
-    const Tensor x = drawn({2, 8, 9, 13});
-    const Tensor first = drawn({8, 8, 3, 3});
-    const Tensor distances = drawn({25, 8});
-    const Tensor second = filled(Tensor({8, 8, 3, 3}), 0);
-    copy_into(second.sliced(3, 1, 1), drawn({8, 8, 3, 1}));
-    const Sweep sweep({{line_layer({.kind = "Mask"}, {}, false), "scouted", "", "", "lit"},
-                       {convolution(first, 1, false, "lit"), "x", "x", "lit", "y"},
-                       {intervals(distances, "lit"), "y", "", "lit", "heard"},
-                       {convolution(second.sliced(3, 1, 1), 2, false, "lit"), "heard", "y", "lit", "z"}},
-                      {"z"});
-    const Tensor y = convolved(x, first, 1);
+/// Adds each frame of `change` to an even frame of `x`, and the mean of its neighbours to each odd one.
+Tensor interpolated(const Tensor& x, const Tensor& change) {
+    const Tensor y(x.shape);
+    for (int frame = 0; frame < x.shape[2]; ++frame) {
+        const Tensor line = y.sliced(2, frame, 1);
+        combine(line, change.sliced(2, frame / 2, 1),
+                change.sliced(2, std::min((frame + 1) / 2, change.shape[2] - 1), 1),
+                [](float earlier, float later) { return (earlier + later) / 2; });
+    }
     combine(y, y, x, std::plus{});
-    const Tensor z = convolved(masked(times_toeplitz(masked(y), distances)), second, 2);
-    combine(z, z, y, std::plus{});
-    expect_near(sweep(Inputs({scouted, x})).front(), masked(z), 0.02F);
+    return y;
+}
+
+TEST(Runtime, LayersAtHalfTheFrameRateShareASweepWithTheOthers) {
+    const auto layer = [](const std::string& kind) {
+        return line_layer({.kind = kind, .inputs = {"x", "", "", "y"}, .numbers = {{"strides", attribute({2, 1})}}}, {},
+                          false);
+    };
+    for (const int frames : {1, 2, 17, 40}) {
+        const Tensor x = drawn({2, 3, frames, 7});
+        const Tensor weights = drawn({3, 3, 3, 3});
+        const Sweep sweep({{convolution(weights, 1, false), "x", "", "y"},
+                           {layer("AveragePool"), "y", "", "even"},
+                           {convolution(weights, 3, false), "even", "", "slow"},
+                           {layer("Difference"), "slow", "even", "change"},
+                           {layer("Interpolation"), "change", "y", "z"}},
+                          {"z"});
+        const Tensor y = convolved(x, weights, 1);
+        const Tensor even = y.sliced(2, 0, (frames + 1) / 2, 2);
+        const Tensor change = convolved(even, weights, 3);
+        combine(change, change, even, std::minus{});
+        expect_near(sweep(Inputs({x})).front(), interpolated(y, change), 5e-3F);
+    }
 }
 
 }  // namespace

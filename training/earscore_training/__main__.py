@@ -7,12 +7,12 @@ from pathlib import Path
 
 import torch
 
-from .hearing.train import train_hearing, train_scout, train_student
+from .hearing.train import train_hearing, train_student
 from .loop import Run, best_device
 from .players.train import train_players
 from .rhythm.train import TASKS, train_rhythm
 
-HEARING = ("hearing", "scout", "student")
+HEARING = ("hearing", "student")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,9 +37,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--threads", type=int, default=os.cpu_count(), help="that make examples")
         if name in HEARING:
             command.add_argument("--recorded-share", type=float, default=0, help="share of real recordings")
-        if name in ("scout", "student"):
+        if name == "student":
             command.add_argument(
-                "--teacher", type=Path, required=True, help="a folder's hearing network, with no scout"
+                "--teacher", type=Path, required=True, help="a folder with the hearing network to copy"
             )
         elif name in TASKS:
             command.add_argument("--velocity", action="store_true", help="let the network hear accents")
@@ -66,9 +66,8 @@ def main() -> None:
     )
     if options.command == "hearing":
         train_hearing(run, options.pack, options.recorded_share, options.out)
-    elif options.command in HEARING:
-        taught = train_scout if options.command == "scout" else train_student
-        taught(run, options.pack, options.recorded_share, options.teacher, options.out)
+    elif options.command == "student":
+        train_student(run, options.pack, options.recorded_share, options.teacher, options.out)
     elif options.command == "players":
         train_players(run, options.pack, options.out)
     elif options.command == "melody":

@@ -30,9 +30,14 @@ inline void sigmoid(std::span<float> values) {
     }
 }
 
-inline void softmax(std::span<float> values, int width) {
+inline void softmax(std::span<float> values, std::span<const int> widths) {
     const auto for_each_row = [&](auto change) HWY_ATTR {
-        for (std::size_t at = 0; at < values.size(); at += width) change(values.subspan(at, width));
+        for (std::span<float> rest = values; !rest.empty();) {
+            for (const int width : widths) {
+                change(rest.first(width));
+                rest = rest.subspan(width);
+            }
+        }
     };
     for_each_row([](std::span<float> row) HWY_ATTR {
         Floats largest = hn::Set(floats, row.back());
@@ -46,7 +51,8 @@ inline void softmax(std::span<float> values, int width) {
         const std::ptrdiff_t left = std::ssize(values) - at;
         store_first(exponential(load_first(&values[at], left)), &values[at], left);
     }
-    for_each_row([width](std::span<float> row) HWY_ATTR {
+    for_each_row([](std::span<float> row) HWY_ATTR {
+        const auto width = std::ssize(row);
         Floats sums = hn::Zero(floats);
         for (int at = 0; at < width; at += lanes) sums += load_first(&row[at], width - at);
         const float share = 1 / sum_of(sums);

@@ -52,26 +52,3 @@ inline void sum_intervals(const IntervalSums& job) {
         }
     }
 }
-
-inline void sum_cell_intervals(const CellIntervalSums& job) {
-    const hn::CappedTag<float, 8> tag;
-    const std::ptrdiff_t channels = job.channels;
-    const std::ptrdiff_t rows = std::ssize(job.columns);
-    for (int channel = 0; channel < channels; channel += static_cast<int>(hn::MaxLanes(tag))) {
-        for (std::ptrdiff_t to = 0; to < rows; to += 2) {  // two at once, so that neither waits for its sums
-            const std::ptrdiff_t other = std::min(to + 1, rows - 1);
-            const float* weights = job.weights + job.columns[to] * channels + channel;
-            const float* other_weights = job.weights + job.columns[other] * channels + channel;
-            auto sums = hn::Zero(tag);
-            auto other_sums = sums;
-            for (std::ptrdiff_t from = 0; from < rows; ++from) {
-                const auto input = hn::LoadU(tag, job.line + from * channels + channel);
-                const std::ptrdiff_t back = job.columns[from] * channels;
-                sums = hn::MulAdd(input, hn::LoadU(tag, weights - back), sums);
-                other_sums = hn::MulAdd(input, hn::LoadU(tag, other_weights - back), other_sums);
-            }
-            hn::StoreU(sums, tag, job.out + to * channels + channel);
-            hn::StoreU(other_sums, tag, job.out + other * channels + channel);
-        }
-    }
-}

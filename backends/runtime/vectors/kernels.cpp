@@ -50,8 +50,7 @@ HWY_INLINE float sum_of(Floats values) { return hn::GetLane(hn::SumOfLanes(float
 // clang-format on
 
 Kernels own_kernels() {
-    return {lanes,    has_coarse_grain, quantise, multiply, spread, sum_intervals, sum_cell_intervals,
-            remember, sigmoid,          softmax,  normalise};
+    return {lanes, has_coarse_grain, quantise, multiply, spread, sum_intervals, remember, sigmoid, softmax, normalise};
 }
 
 }  // namespace earscore::runtime::HWY_NAMESPACE

@@ -51,10 +51,11 @@ struct PairSums {
     }
 };
 
-/// Rounds the products. Each is then in the low half of its lane.
+/// Rounds the products, and adds `zero`. Each is then in the low half of its lane.
 template <class Tag>
-HWY_INLINE auto scaled_to_integers(Tag tag, hn::Vec<Tag> values, hn::Vec<Tag> factor) {
-    return hn::BitCast(hn::Repartition<std::int16_t, Tag>(), hn::MulAdd(values, factor, hn::Set(tag, 0x1.8p23F)));
+HWY_INLINE auto scaled_to_integers(Tag tag, hn::Vec<Tag> values, hn::Vec<Tag> factor, float zero = 0) {
+    return hn::BitCast(hn::Repartition<std::int16_t, Tag>(),
+                       hn::MulAdd(values, factor, hn::Set(tag, 0x1.8p23F + zero)));
 }
 
 constexpr float least_square = 1e-24F;
@@ -91,10 +92,11 @@ HWY_INLINE void round_rows(const float* values, int count, int width, const floa
     for (int row = 0; row < count; ++row, values += width, rows += (width + 1) / 2) {
         const Floats factor = hn::Set(floats, factors[row]);
         Pair* next = rows;
+        constexpr float zero = grain == Grain::raised ? raised_zero : 0;
         const auto store = [&](Floats lower, Floats upper) HWY_ATTR {
-            auto both = hn::ConcatEven(halves, scaled_to_integers(floats, upper, factor),
-                                       scaled_to_integers(floats, lower, factor));
-            if (grain == Grain::coarse) both = hn::TableLookupBytes(both, low_bytes_twice);
+            auto both = hn::ConcatEven(halves, scaled_to_integers(floats, upper, factor, zero),
+                                       scaled_to_integers(floats, lower, factor, zero));
+            if (grain != Grain::fine) both = hn::TableLookupBytes(both, low_bytes_twice);
             hn::StoreU(hn::BitCast(pairs, both), pairs, next);
             next += lanes;
         };
@@ -114,10 +116,10 @@ inline void quantise(Grain grain, std::span<const float> values, int width, floa
         const float* from = values.data() + first * width;
         Pair* to = rows + first * ((width + 1) / 2);
         measure_rows(from, count, width, length, factors.data(), units + first);
-        if (grain == Grain::coarse) {
-            round_rows<Grain::coarse>(from, count, width, factors.data(), to);
-        } else {
-            round_rows<Grain::fine>(from, count, width, factors.data(), to);
+        switch (grain) {
+            case Grain::fine: round_rows<Grain::fine>(from, count, width, factors.data(), to); break;
+            case Grain::coarse: round_rows<Grain::coarse>(from, count, width, factors.data(), to); break;
+            case Grain::raised: round_rows<Grain::raised>(from, count, width, factors.data(), to); break;
         }
     }
 }

@@ -26,12 +26,18 @@ struct Tile {
     }
 
     /// Gives `take` each vector of a term, added to one of `before`.
-    static HWY_INLINE void add(const Term& term, std::ptrdiff_t depth, std::ptrdiff_t first_row, std::ptrdiff_t column,
-                               Strided<const float> before, auto take) {
-        const Pair* inputs = term.rows + first_row * depth;
+    static HWY_INLINE void add(const Product& product, const Term& term, std::ptrdiff_t first_row,
+                               std::ptrdiff_t column, Strided<const float> before, auto take) {
+        const std::ptrdiff_t depth = product.pairs;
+        const std::ptrdiff_t step = product.row_step;
+        const Pair* inputs = term.rows + first_row * step * depth;
         const Pair* weights = term.weights + (column >> (parts_a_vector - 1)) * depth;
         GrainSums<grain> sums[rows][vectors];
-        for_each_vector([&](int row, int part) HWY_ATTR { sums[row][part / parts_a_vector].clear(); });
+        for_each_vector([&](int row, int part) HWY_ATTR {
+            auto& own = sums[row][part / parts_a_vector];
+            own.clear();
+            if (grain != Grain::fine) own.first = hn::Load(pairs, term.starts + column / 2 + part / 2 * lanes);
+        });
         std::ptrdiff_t pair = 0;
         do {
             Pairs weight[vectors];
@@ -39,18 +45,18 @@ struct Tile {
                 weight[part] = hn::Load(pairs, weights + (part * depth + pair) * lanes);
 #pragma GCC unroll 8
             for (int row = 0; row < rows; ++row) {
-                const Pairs input = hn::Set(pairs, inputs[row * depth + pair]);
+                const Pairs input = hn::Set(pairs, inputs[row * step * depth + pair]);
 #pragma GCC unroll 4
                 for (int part = 0; part < vectors; ++part) sums[row][part].take(input, weight[part]);
             }
         } while (++pair < depth);
-        const float* row_units = term.row_units + first_row;
+        const float* row_units = term.row_units + first_row * step;
         const float* column_units = term.column_units + column;
         for_each_vector([&](int row, int part) HWY_ATTR {
             const Floats total = sums[row][part / parts_a_vector].part(part % parts_a_vector);
             take(row, part,
-                 hn::MulAdd(total * hn::LoadU(floats, column_units + part * lanes), hn::Set(floats, row_units[row]),
-                            hn::LoadU(floats, before.at(row, part))));
+                 hn::MulAdd(total * hn::LoadU(floats, column_units + part * lanes),
+                            hn::Set(floats, row_units[row * step]), hn::LoadU(floats, before.at(row, part))));
         });
     }
 
@@ -60,7 +66,7 @@ struct Tile {
         const Strided<float> so_far{own, columns};
         Strided<const float> before{product.bias + column, 0};
         for (const Term& term : product.terms.first(product.terms.size() - 1)) {
-            add(term, product.pairs, first_row, column, before,
+            add(product, term, first_row, column, before,
                 [&](int row, int part, Floats sums) HWY_ATTR { hn::Store(sums, floats, so_far.at(row, part)); });
             before = {own, columns};
         }
@@ -71,11 +77,10 @@ struct Tile {
         const Strided<const float> addend =
             product.addend ? Strided{product.addend + first_row * width + column, width} : Strided{zeros.data(), 0};
         const float floor = product.is_rectified ? 0 : std::numeric_limits<float>::lowest();
-        add(product.terms.back(), product.pairs, first_row, column, before,
-            [&](int row, int part, Floats sums) HWY_ATTR {
-                hn::StoreU(hn::Max(sums + hn::LoadU(floats, addend.at(row, part)), hn::Set(floats, floor)), floats,
-                           finished.at(row, part));
-            });
+        add(product, product.terms.back(), first_row, column, before, [&](int row, int part, Floats sums) HWY_ATTR {
+            hn::StoreU(hn::Max(sums + hn::LoadU(floats, addend.at(row, part)), hn::Set(floats, floor)), floats,
+                       finished.at(row, part));
+        });
         for (int row = 0; row < rows && !is_whole; ++row) {
             for (int part = 0; part * lanes < width - column; ++part)
                 store_first(hn::Load(floats, so_far.at(row, part)), out.at(row, part), width - column - part * lanes);
@@ -103,7 +108,7 @@ void multiply_at(const Product& product) {
 
 inline void multiply(const Product& product) {
     if constexpr (has_coarse_grain) {
-        if (product.grain == Grain::coarse) return multiply_at<Grain::coarse>(product);
+        if (product.grain != Grain::fine) return multiply_at<Grain::coarse>(product);
     }
     multiply_at<Grain::fine>(product);
 }

@@ -11,7 +11,7 @@ from ..export import save_with_weights
 from ..loop import mixed_precision, train
 from ..piped import asked_run, first_weights, read_example
 from .layers import CHANNELS, KEYS, SEMITONES
-from .network import SILENT, HearingNetwork, freeze_statistics
+from .network import HearingNetwork, freeze_statistics
 from .objective import hearing_objective
 
 RATE = 6e-4
@@ -30,7 +30,7 @@ def main() -> None:
             with torch.no_grad(), mixed_precision(features.device):
                 earlier = teacher(features).float()
             earlier[..., KEYS : 2 * KEYS] = earlier[..., KEYS : 2 * KEYS].minimum(targets[..., 2 * KEYS : 3 * KEYS])
-            targets = targets.where(targets.isfinite() | (earlier == SILENT), earlier)
+            targets = targets.where(targets.isfinite(), earlier)
         return objective.losses(features, targets)
 
     try:

@@ -1,10 +1,8 @@
-"""The hearing network's layers. Values are (clips, channels, frames, keys), or a row for each lit cell."""
+"""The hearing network's layers. Values are (clips, channels, frames, keys)."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-
-from .cells import Cells
 
 SEMITONES, CHANNELS, KEYS = 100, 12, 88
 FIRST_KEY = 1  # the filter bank starts a semitone below the keyboard
@@ -14,10 +12,6 @@ FIRST_INTERVALS = (-12, 12, -19, 19, -24, 24, -28, -1, 1, -2, 2, -7, 7, -31, -36
 
 def pointwise(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return functional.conv2d(x, weight[..., None, None], bias)
-
-
-def masked(x: Tensor, lit: Tensor | None) -> Tensor:
-    return x if lit is None else x * lit
 
 
 class Convolution(nn.Module):
@@ -44,12 +38,12 @@ class Convolution(nn.Module):
 
 
 class Harmonics(Convolution):
-    """Gives each key the bands of its first partials."""
+    """Gives each key the bands of its partials."""
 
-    def __init__(self, inputs: int, outputs: int, partials: int) -> None:
-        super().__init__(inputs * partials, outputs)
-        self.starts = [partial - PARTIALS[0] for partial in PARTIALS[:partials]]
-        self.margins = (-PARTIALS[0] - FIRST_KEY, FIRST_KEY + KEYS + PARTIALS[partials - 1] - SEMITONES)
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs * len(PARTIALS), outputs)
+        self.starts = [partial - PARTIALS[0] for partial in PARTIALS]
+        self.margins = (-PARTIALS[0] - FIRST_KEY, FIRST_KEY + KEYS + PARTIALS[-1] - SEMITONES)
 
     def forward(self, bands: Tensor) -> Tensor:
         padded = functional.pad(bands, self.margins)
@@ -63,18 +57,14 @@ class Harmonics(Convolution):
         normalised: Tensor = self.norm(keys.permute(0, 3, 1, 2))
         return normalised
 
-    def of_cells(self, bands: Tensor, cells: Cells) -> Tensor:
-        padded = functional.pad(bands, self.margins).permute(0, 2, 3, 1)
-        firsts = cells.places // KEYS * padded.shape[2] + cells.keys
-        taps = padded.flatten(0, 2).index_select(0, (firsts[:, None] + firsts.new_tensor(self.starts)).flatten())
-        return functional.linear(taps.view(len(firsts), self.weight.shape[1]), *self.with_norm())
-
 
 class Block(nn.Module):
     """Lets each key hear every other by their interval, then its own past and future."""
 
-    def __init__(self, width: int, dilation: int) -> None:
+    def __init__(self, width: int, dilation: int, period: int = 1) -> None:
+        """It is given one frame in `period`, and its taps are as near to `dilation` frames apart as that allows."""
         super().__init__()
+        self.period, self.frames_apart = period, max(1, dilation // period) * period
         narrow = width // 4
         self.squeeze = nn.Parameter(torch.randn(narrow, width) / width**0.5)
         intervals = torch.randn(narrow, 1, 2 * KEYS - 1) * 0.02
@@ -82,7 +72,7 @@ class Block(nn.Module):
             intervals[channel, 0, KEYS - 1 + interval] = 1
         self.intervals = nn.Parameter(intervals)
         self.expand = nn.Parameter(torch.randn(width, narrow) * 0.1)
-        self.in_time = Convolution(width, width, (3, 1), dilation)
+        self.in_time = Convolution(width, width, (3, 1), self.frames_apart // period)
         nn.init.constant_(self.in_time.norm.weight, 0.3)
         self.training_forward = self.plain_forward
 
@@ -102,14 +92,15 @@ class Block(nn.Module):
         result: Tensor = x + self.in_time(mixed.view(x.shape[0], -1, KEYS, x.shape[1]).permute(0, 3, 1, 2).relu())
         return result
 
-    def of_cells(self, rows: Tensor, cells: Cells) -> Tensor:
-        heard = cells.picked(cells.spread((self.squeeze @ rows.T).relu_()) @ self.toeplitz())
-        mixed = torch.addmm(rows, heard.T, self.expand.T).relu_()
-        return rows + functional.linear(
-            cells.with_neighbours(mixed, self.in_time.dilation[0]), *self.in_time.with_norm()
-        )
+    def exported(self, x: Tensor) -> Tensor:
+        """The same sums as convolutions, which earscore runs fastest."""
+        heard = pointwise(x, self.squeeze).relu() @ self.toeplitz()
+        result: Tensor = x + self.in_time((x + pointwise(heard, self.expand)).relu())
+        return result
 
-    def exported(self, x: Tensor, lit: Tensor | None = None) -> Tensor:
-        """The same sums as convolutions, which earscore runs fastest, and only for the cells where `lit` is 1."""
-        heard = masked(masked(pointwise(x, self.squeeze).relu(), lit) @ self.toeplitz(), lit)
-        return masked(x + self.in_time(masked((x + pointwise(heard, self.expand)).relu(), lit)), lit)
+    @torch.no_grad()
+    def draw_in_taps(self, frames_apart: int) -> None:
+        """For weights that were learnt with closer taps: blends each outer tap with the middle one."""
+        before, middle, after = self.in_time.weight.chunk(3, 1)
+        kept = min(1, frames_apart / self.frames_apart)
+        self.in_time.weight.copy_(torch.cat([kept * before, middle + (1 - kept) * (before + after), kept * after], 1))

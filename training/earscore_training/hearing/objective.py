@@ -1,53 +1,39 @@
-"""What the hearing network and its scout are asked to get right."""
+"""What the hearing network is asked to get right."""
 
 from collections.abc import Callable
 from functools import partial
 
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, softplus
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..feed import ExampleWriter
 from ..loop import Objective, Run, mixed_precision
 from .layers import CHANNELS, KEYS, SEMITONES
-from .network import SILENT, HearingNetwork, Logits
+from .network import HearingNetwork
 
 CLIPS_ON_CPU, CLIPS_ON_GPU = 2, 24
 WEIGHT_DECAY = 0.02
-# What it costs the scout to miss a cell, where to light one in vain costs 1.
-MISSED_ATTACK, MISSED_SOUND = 150, 15
 
 
-def _key_targets(targets: Tensor) -> tuple[Tensor, ...]:
-    heads: tuple[Tensor, ...] = targets[..., : 4 * KEYS].unflatten(2, (4, KEYS)).unbind(2)
-    return heads
-
-
-def scout_loss(logits: Tensor, targets: Tensor) -> Tensor:
-    onset, _, sounding, _ = _key_targets(targets)
-    missed = MISSED_ATTACK * onset.nan_to_num() + MISSED_SOUND * sounding.nan_to_num()
-    in_vain = (1 - onset.maximum(sounding)).nan_to_num()
-    return (missed * softplus(-logits.float()) + in_vain * softplus(logits.float())).mean()
-
-
-def losses_of(logits: Logits, targets: Tensor, temperature: float = 1) -> dict[str, Tensor]:
+def losses_of(logits: tuple[Tensor, Tensor], targets: Tensor, temperature: float = 1) -> dict[str, Tensor]:
     """A temperature above 1 softens both sides, so that what a teacher holds nearly certain teaches too."""
 
     def cross_entropy(own: Tensor, wanted: Tensor) -> Tensor:
-        """A target that is NaN is not known, and a cell that is not lit cannot learn."""
-        counts, wanted = (wanted.isfinite() & (own != SILENT)).float(), wanted.nan_to_num()
+        """A target that is NaN is not known."""
+        counts, wanted = wanted.isfinite().float(), wanted.nan_to_num()
         softened = wanted if temperature == 1 else (wanted.logit(1e-7) / temperature).sigmoid()
         return temperature * binary_cross_entropy_with_logits(own / temperature, softened, weight=counts)
 
-    keys, pedal, scouted = logits
-    onset, held, sounding, velocity = _key_targets(targets)
-    struck = onset * (velocity.isfinite() & (keys[:, :, 3] != SILENT))
+    keys, pedal = logits
+    onset, held, sounding, velocity = targets[..., : 4 * KEYS].unflatten(2, (4, KEYS)).unbind(2)
+    struck = onset * velocity.isfinite()
     return {
         "onset": 20 * cross_entropy(keys[:, :, 0], onset),
         "held": 2 * cross_entropy(keys[:, :, 1], held),
         "sounding": 3 * cross_entropy(keys[:, :, 2], sounding),
         "velocity": 20 * (struck * (keys[:, :, 3] - velocity.nan_to_num()).square()).mean(),
         "pedal": 0.08 * cross_entropy(pedal, targets[..., -1]),
-    } | ({"scout": 0.3 * scout_loss(scouted, targets)} if scouted is not None and scouted.requires_grad else {})
+    }
 
 
 def _losses(network: HearingNetwork, features: Tensor, targets: Tensor) -> dict[str, Tensor]:
