@@ -98,9 +98,8 @@ class Block(nn.Module):
         result: Tensor = x + self.in_time((x + pointwise(heard, self.expand)).relu())
         return result
 
-    @torch.no_grad()
     def draw_in_taps(self, frames_apart: int) -> None:
         """For weights that were learnt with closer taps: blends each outer tap with the middle one."""
-        before, middle, after = self.in_time.weight.chunk(3, 1)
+        before, middle, after = self.in_time.weight.data.chunk(3, 1)
         kept = min(1, frames_apart / self.frames_apart)
-        self.in_time.weight.copy_(torch.cat([kept * before, middle + (1 - kept) * (before + after), kept * after], 1))
+        self.in_time.weight.data = torch.cat([kept * before, middle + (1 - kept) * (before + after), kept * after], 1)
